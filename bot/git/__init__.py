@@ -1,0 +1,1 @@
+"""Reads commits, and merges them, without writing to the repository."""

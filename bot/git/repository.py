@@ -1,0 +1,150 @@
+"""A git repository that is only ever read."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import NamedTuple
+
+from git import Git
+
+from bot.errors import CozybotError
+
+_SETTINGS = ("-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null")
+
+
+class Output(NamedTuple):
+    status: int
+    data: bytes
+    error: str
+
+    @property
+    def text(self) -> str:
+        return self.data.decode(errors="replace").strip()
+
+    @property
+    def fields(self) -> list[str]:
+        """The output of a command that was given `-z`."""
+        return self.data.decode(errors="replace").split("\0")[:-1]
+
+
+class Merge(NamedTuple):
+    tree: str
+    conflicts: tuple[str, ...]
+
+
+class Repository:
+    """Objects that commands create, such as a merge's, go to a scratch folder. Thread-safe."""
+
+    def __init__(self, path: Path, scratch: Path) -> None:
+        self.path = path
+        self._scratch = scratch
+        self._env: dict[str, str] = {"GIT_OPTIONAL_LOCKS": "0"}
+        if not path.is_dir():
+            raise CozybotError(f"There is no folder {path}.")
+        found = self.run(
+            *("rev-parse", "--path-format=absolute", "--is-bare-repository", "--is-shallow-repository"),
+            *("--git-path", "objects", "--git-path", "index"),
+            allow=(128,),
+        )
+        if found.status:
+            raise CozybotError(f"Cannot read {path} as a git repository: {found.error}")
+        bare, shallow, objects, self._index = os.fsdecode(found.data).splitlines()
+        self.bare, self.shallow = bare == "true", shallow == "true"
+        (scratch / "objects/info").mkdir(parents=True)
+        (scratch / "objects/info/alternates").write_bytes(os.fsencode(objects))
+        self._env["GIT_OBJECT_DIRECTORY"] = str(scratch / "objects")
+
+    @classmethod
+    @contextmanager
+    def open(cls, path: Path) -> Iterator["Repository"]:
+        with TemporaryDirectory(prefix="cozybot-git-") as scratch:
+            yield cls(path, Path(scratch))
+
+    def run(self, *args: str, stdin: bytes = b"", allow: Sequence[int] = (), **env: str) -> Output:
+        """Run git. A status other than 0 and those allowed is an error."""
+        with TemporaryFile() as source:
+            source.write(stdin)
+            source.seek(0)
+            status, data, error = Git(self.path).execute(
+                ["git", "--no-replace-objects", *_SETTINGS, *args],
+                istream=source,
+                env={**self._env, **env},
+                with_extended_output=True,
+                with_exceptions=False,
+                stdout_as_string=False,
+                strip_newline_in_stdout=False,
+            )
+        reason = error.strip().partition("\n")[0].removeprefix("fatal: ")
+        if status and status not in allow:
+            raise CozybotError(f"git {args[0]} failed in {self.path}: {reason}")
+        return Output(status, data, reason)
+
+    def commit(self, revision: str) -> str:
+        found = self.run(
+            "rev-parse", "--verify", "-q", "--end-of-options", f"{revision}^{{commit}}", allow=(1, 128)
+        )
+        if found.status:
+            raise CozybotError(f"There is no commit {revision!r} in {self.path}.{self._shallow_hint}")
+        return found.text
+
+    def work_tree_commit(self) -> str:
+        """A commit on HEAD with the uncommitted edits, new files included."""
+        if self.bare:
+            raise CozybotError(f"{self.path} is a bare repository and has no work tree. Name a revision.")
+        head = self.commit("HEAD")
+        index = str(self._scratch / "index")
+        if Path(self._index).exists():
+            shutil.copy2(self._index, index)
+        self.run("add", "--all", GIT_INDEX_FILE=index)
+        return self.commit_tree(self.run("write-tree", GIT_INDEX_FILE=index).text, head)
+
+    def commit_tree(self, tree: str, *parents: str) -> str:
+        """A scratch commit."""
+        who = {
+            f"GIT_{role}_{part}": "cozybot" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
+        }
+        options = [word for parent in parents for word in ("-p", parent)]
+        return self.run("commit-tree", "--no-gpg-sign", "-m", "scratch", *options, tree, **who).text
+
+    def merge_base(self, one: str, other: str) -> str:
+        found = self.run("merge-base", one, other, allow=(1,))
+        if found.status:
+            raise CozybotError(f"{one[:12]} and {other[:12]} have no history in common.{self._shallow_hint}")
+        return found.text
+
+    def merge(self, ours: str, theirs: str) -> Merge:
+        merged = self.run(
+            "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs, allow=(1,)
+        )
+        if not merged.fields:
+            raise CozybotError(f"git merge-tree failed in {self.path}: {merged.error}")
+        tree, *conflicts = merged.fields
+        # Git can find a conflict that is in no one file, such as a folder renamed two ways.
+        return Merge(tree, tuple(filter(None, conflicts)) or ((".",) if merged.status else ()))
+
+    def changed_paths(self, old: str, new: str) -> frozenset[str]:
+        return frozenset(self.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new).fields)
+
+    def sizes(self, oids: Sequence[str]) -> list[int]:
+        listed = self.run("cat-file", "--batch-check=%(objectsize)", stdin="\n".join(oids).encode()).text
+        if "missing" in listed:
+            raise CozybotError(f"{self.path} is damaged: an object is missing.")
+        return [int(size) for size in listed.split()]
+
+    def blobs(self, oids: Sequence[str]) -> list[bytes]:
+        data = self.run("cat-file", "--batch=%(objectsize)", "--buffer", stdin="\n".join(oids).encode()).data
+        blobs, position = [], 0
+        for oid in oids:
+            start = data.index(b"\n", position) + 1
+            if not (size := data[position : start - 1]).isdigit():
+                raise CozybotError(f"{self.path} is damaged: object {oid} is missing.")
+            blobs.append(data[start : start + int(size)])
+            position = start + int(size) + 1
+        return blobs
+
+    @property
+    def _shallow_hint(self) -> str:
+        return " This clone is shallow: run `git fetch --unshallow`." if self.shallow else ""

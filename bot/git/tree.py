@@ -1,0 +1,129 @@
+"""The files of one commit. Links resolve inside the tree or not at all."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+
+from bot.errors import LimitError
+from bot.git.repository import Repository
+
+MOST_LINKS_IN_A_PATH = 40
+MOST_FILES = 20_000
+MOST_BYTES = 100_000_000
+
+_FOLDER, _LINK, _SUBMODULE = "040000", "120000", "160000"
+
+
+class Tree:
+    def __init__(self, repository: Repository, revision: str) -> None:
+        self.repository = repository
+        self.revision = revision
+        self._entries: dict[str, str] = {}
+        for row in repository.run("ls-tree", "-r", "-t", "-z", "--full-tree", revision).fields:
+            entry, _, path = row.partition("\t")
+            self._entries[path] = entry
+        self.resolve = cache(self._resolve)
+        self.fingerprint = cache(self._fingerprint)
+
+    def is_file(self, path: str) -> bool:
+        real = self.resolve(path)
+        return real is not None and not self._entries[real].startswith(_FOLDER)
+
+    def is_folder(self, path: str) -> bool:
+        return self.resolve(path) is not None and not self.is_file(path)
+
+    def names(self, folder: str) -> list[str]:
+        return self._children.get(self.resolve(folder) or "\0", [])
+
+    def read(self, path: str) -> bytes:
+        return self.read_all([path])[0]
+
+    def read_all(self, paths: Sequence[str]) -> list[bytes]:
+        """The files must exist. Their size is checked before any is read."""
+        oids = [self._oid(self.resolve(path) or path) for path in paths]
+        if sum(self.repository.sizes(oids)) > MOST_BYTES:
+            raise LimitError(f"its files come to over {MOST_BYTES // 10**6} MB")
+        return self.repository.blobs(oids)
+
+    def walk(self, folder: str) -> dict[str, str]:
+        """The real path of each file below the folder, by its path from there, with links followed."""
+        files: dict[str, str] = {}
+        real = self.resolve(folder)
+        pending = [("", real, [real])] if real else []
+        for seen, (prefix, current, above) in enumerate(pending):
+            if seen + len(files) > MOST_FILES:
+                raise LimitError(f"it has over {MOST_FILES:,} files")
+            for name in self._children.get(current, ()):
+                # Git can store the name `..`, although it will not check it out.
+                target = None if name in (".", "..") else self.resolve(f"{current}/{name}")
+                if target and self.is_file(target):
+                    files[prefix + name] = target
+                elif target and not any(within(each, target) for each in above):
+                    pending.append((f"{prefix}{name}/", target, [*above, target]))
+        return files
+
+    def reach(self, path: str) -> set[str]:
+        """The real paths that the content of a file or folder comes from: itself and its links' targets."""
+        return {target for _, target in self._reach(path) if target}
+
+    def _reach(self, path: str) -> Iterator[tuple[str, str | None]]:
+        pending, seen = [path], {path}
+        for current in pending:
+            target = self.resolve(current)
+            yield current, target
+            links = [link for link in self._links if target and link not in seen and within(link, target)]
+            pending += links
+            seen.update(links)
+
+    def _fingerprint(self, path: str) -> str:
+        """Changes whenever anything that `walk` or `read` would give for the path does."""
+        return " ".join(f"{target}:{self._oid(target)}" if target else "-" for _, target in self._reach(path))
+
+    def _resolve(self, path: str) -> str | None:
+        real, pending, followed = "", path.split("/")[::-1], 0
+        while pending:
+            name = pending.pop()
+            if name == "..":
+                if not real:
+                    return None
+                real = posixpath.dirname(real)
+            elif name not in ("", "."):
+                step = f"{real}/{name}" if real else name
+                mode = self._entries.get(step, _SUBMODULE)[:6]
+                if (
+                    mode == _LINK
+                    and followed < MOST_LINKS_IN_A_PATH
+                    and not self._links[step].startswith("/")
+                ):
+                    followed += 1
+                    pending += self._links[step].split("/")[::-1]
+                elif mode in (_LINK, _SUBMODULE):
+                    return None
+                else:
+                    real = step
+        return real or None
+
+    def _oid(self, path: str) -> str:
+        return self._entries[path].rpartition(" ")[2]
+
+    @cached_property
+    def _links(self) -> dict[str, str]:
+        paths = [path for path, entry in self._entries.items() if entry.startswith(_LINK)]
+        oids = [self._oid(path) for path in paths]
+        if oids and max(self.repository.sizes(oids)) > 4096:
+            raise LimitError("a link's target is over 4,096 bytes long")
+        targets = self.repository.blobs(oids) if oids else []
+        return {path: target.decode(errors="replace") for path, target in zip(paths, targets, strict=True)}
+
+    @cached_property
+    def _children(self) -> dict[str, list[str]]:
+        children = defaultdict(list)
+        for path in self._entries:
+            folder, _, name = path.rpartition("/")
+            children[folder].append(name)
+        return children
+
+
+def within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(f"{folder}/")

@@ -1,0 +1,1 @@
+"""How a repository's files become releases."""

@@ -1,0 +1,171 @@
+"""The layout in which the root chart emits Packages, and an operator makes releases of them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from msgspec import structs
+
+from bot.git.tree import Tree
+from bot.layouts.layout import Declared, Layout, Setup
+from bot.layouts.sources import SourceReader, artifact_name
+from bot.layouts.specs import MalformedError, Spec, read_spec
+from bot.render.manifests import manifest as make_manifest
+from bot.yaml11 import nested
+from rules.model.manifest import Manifest, dig, text
+from rules.model.package import Component, Malformed, Package, Source
+from rules.model.profile import Profile
+from rules.model.release import Chart, Dependency, Plan, Render, Role, ValuesReference
+
+GROUP = "cozystack.io"
+_PRESET_FILE = re.compile(r"values-(.+)\.yaml")
+# The operator copies the cluster's values to every namespace but these.
+_TENANT_PREFIX = "tenant-"
+
+
+class OverrideSpec(Spec):
+    enabled: bool = True
+    values: dict[str, Any] = {}
+
+
+class PackageSpec(Spec):
+    variant: str = ""
+    ignore_dependencies: tuple[str, ...] = ()
+    components: dict[str, OverrideSpec] = {}
+
+
+class PackagesLayout(Layout):
+    def __init__(self, tree: Tree, profile: Profile) -> None:
+        super().__init__(tree, profile)
+        self._sources: dict[tuple[str, str], Source] = {}
+
+    def setups(self) -> list[Setup]:
+        root = self.profile.root_chart
+        defaults = (f"{root}/values.yaml",) if self.tree.is_file(f"{root}/values.yaml") else ()
+        return [
+            Setup(found[1], Chart(root, values_files=(*defaults, f"{root}/{name}")))
+            for name in sorted(self.tree.names(root), key=lambda name: name.removesuffix(".yaml"))
+            if (found := _PRESET_FILE.fullmatch(name))
+        ] or [Setup("default", Chart(root))]
+
+    def declared(self, root: Render) -> Declared:
+        sources, specs, malformed = self._read(root)
+        packages = {name: _package(*spec, sources.get(name)) for name, spec in specs.items()}
+        plans = [
+            self._plan(package, component, specs[name][1], packages, sources[name])
+            for name, package in packages.items()
+            for component in (package.variant.components.values() if package.variant else ())
+            if component.release and component.name not in package.disabled
+        ]
+        artifacts = {
+            artifact_name(source.name, variant.name, component.name): component.chart
+            for source in sources.values()
+            for variant in source.variants.values()
+            for component in variant.components.values()
+        }
+        return Declared(
+            chart_for=lambda spec: artifacts.get(text(spec, "chartRef", "name")),
+            packages=packages,
+            sources=sources,
+            plans=tuple(plans),
+            provided=tuple(self._provided(root, {plan.key.namespace for plan in plans})),
+            malformed=tuple(malformed),
+        )
+
+    def switched_on(self, setup: Setup, name: str) -> Setup:
+        key = self.profile.options.enable_key
+        enabled = dig(self.values(setup.chart), *key.split("."))
+        listed = [*enabled, name] if isinstance(enabled, list) else [name]
+        return replace(setup, values=nested(key, listed), option=f"{name} enabled")
+
+    def optional(self, setup: Setup, root: Render) -> Iterator[tuple[str, tuple[str, ...]]]:
+        sources, specs, _ = self._read(root)
+        for name, source in sources.items():
+            if name not in specs and self.profile.options.enable_key:
+                needed = {each for variant in source.variants.values() for each in variant.depends_on}
+                near = [source, *(sources[each] for each in sorted(needed) if each in sources)]
+                yield name, tuple(path for each in near for chart in _charts(each) for path in chart.inputs)
+
+    def _read(
+        self, root: Render
+    ) -> tuple[dict[str, Source], dict[str, tuple[Manifest, PackageSpec]], list[Malformed]]:
+        sources, specs, malformed = {}, {}, []
+        for manifest in root.of_kind(GROUP, "PackageSource") + root.of_kind(GROUP, "Package"):
+            try:
+                if manifest.kind == "Package":
+                    specs[manifest.name] = manifest, read_spec(manifest, PackageSpec)
+                else:
+                    sources[manifest.name] = self._source(manifest)
+            except MalformedError as error:
+                malformed.append(error.malformed)
+        return sources, specs, malformed
+
+    def _source(self, manifest: Manifest) -> Source:
+        key = manifest.digest, manifest.template
+        if key not in self._sources:
+            self._sources[key] = SourceReader(self.tree, self.profile.packages_folder).read(manifest)
+        return self._sources[key]
+
+    def _plan(
+        self,
+        package: Package,
+        component: Component,
+        spec: PackageSpec,
+        packages: dict[str, Package],
+        source: Source,
+    ) -> Plan:
+        assert component.release is not None
+        depends_on = [
+            Dependency(sibling.release, component.location.at("install", "dependsOn", name))
+            for name in component.depends_on
+            if (sibling := source.variants[package.variant_name].components.get(name)) and sibling.release
+        ]
+        depends_on += [
+            Dependency(release, location, name)
+            for name, location in package.depends_on.items()
+            for release in (packages[name].releases if name in packages else ())
+        ]
+        secret = ValuesReference("Secret", self.profile.cluster_values_secret)
+        return Plan(
+            key=component.release,
+            target=component.release,
+            role=Role.INSTALLED,
+            chart=component.chart,
+            location=component.location,
+            values=spec.components[component.name].values if component.name in spec.components else {},
+            values_from=(secret,) if source.takes_cluster_values and secret.name else (),
+            depends_on=tuple(depends_on),
+            package=package.name,
+            upgrades_crds=component.upgrades_crds,
+        )
+
+    def _provided(self, root: Render, namespaces: set[str]) -> Iterator[Manifest]:
+        secrets = [
+            each for each in root.of_kind("", "Secret") if each.name == self.profile.cluster_values_secret
+        ]
+        for namespace in sorted(namespaces):
+            yield make_manifest(
+                {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}}, ""
+            )
+            if secrets and not namespace.startswith(_TENANT_PREFIX):
+                yield structs.replace(secrets[0], namespace=namespace)
+
+
+def _package(manifest: Manifest, spec: PackageSpec, source: Source | None) -> Package:
+    variant_name = spec.variant or "default"
+    variant = source.variants.get(variant_name) if source else None
+    awaited = [name for name in variant.depends_on if name not in spec.ignore_dependencies] if variant else []
+    return Package(
+        name=manifest.name,
+        variant_name=variant_name,
+        variant=variant,
+        depends_on={name: variant.location.at("dependsOn", name) for name in awaited if variant},
+        overridden=frozenset(name for name, override in spec.components.items() if override.values),
+        disabled=frozenset(name for name, override in spec.components.items() if not override.enabled),
+        location=manifest.at(),
+    )
+
+
+def _charts(source: Source) -> Iterator[Chart]:
+    return (each.chart for variant in source.variants.values() for each in variant.components.values())

@@ -1,0 +1,110 @@
+"""Reads a PackageSource into the model."""
+
+import posixpath
+from collections.abc import Iterator
+
+from msgspec import Struct, field
+
+from bot.git.tree import Tree, within
+from bot.layouts.specs import Spec, read_spec
+from rules.model.location import Location
+from rules.model.manifest import Manifest
+from rules.model.package import Component, MissingPath, Source, Variant
+from rules.model.release import Chart, ReleaseKey
+
+_SKIP_CLUSTER_VALUES = "operator.cozystack.io/skip-cozystack-values"
+
+
+class InstallSpec(Spec):
+    namespace: str
+    release_name: str = ""
+    depends_on: tuple[str, ...] = ()
+    upgrade_crds: str = field(default="", name="upgradeCRDs")
+
+
+class ComponentSpec(Spec):
+    name: str
+    path: str
+    install: InstallSpec | None = None
+    libraries: tuple[str, ...] = ()
+    values_files: tuple[str, ...] = ()
+
+
+class LibrarySpec(Struct):
+    path: str
+    name: str = ""
+
+
+class VariantSpec(Spec):
+    name: str
+    depends_on: tuple[str, ...] = ()
+    libraries: tuple[LibrarySpec, ...] = ()
+    components: tuple[ComponentSpec, ...] = ()
+
+
+class SourceSpec(Spec):
+    variants: tuple[VariantSpec, ...] = ()
+
+
+def artifact_name(source: str, variant: str, component: str) -> str:
+    return f"{source}-{variant}-{component}".replace(".", "-")
+
+
+class SourceReader:
+    def __init__(self, tree: Tree, packages_folder: str) -> None:
+        self._tree = tree
+        self._folder = packages_folder
+
+    def read(self, manifest: Manifest) -> Source:
+        # Of two variants with one name, the operator takes the first.
+        variants: dict[str, Variant] = {}
+        for spec in read_spec(manifest, SourceSpec).variants:
+            variants.setdefault(spec.name, self._variant(spec, manifest.at("spec", "variants", spec.name)))
+        skips = manifest.get("metadata", "annotations", _SKIP_CLUSTER_VALUES) == "true"
+        return Source(manifest.name, variants, not skips, manifest.at())
+
+    def _variant(self, spec: VariantSpec, location: Location) -> Variant:
+        libraries = {
+            each.name or each.path.rpartition("/")[2]: self._path(each.path) for each in spec.libraries
+        }
+        components = {
+            each.name: self._component(each, libraries, location.at("components", each.name))
+            for each in spec.components
+        }
+        missing = [path for component in components.values() for path in self._missing(component, location)]
+        return Variant(spec.name, spec.depends_on, frozenset(libraries), components, tuple(missing), location)
+
+    def _component(self, spec: ComponentSpec, libraries: dict[str, str], location: Location) -> Component:
+        install = spec.install
+        return Component(
+            name=spec.name,
+            chart=Chart(
+                self._path(spec.path),
+                tuple((name, libraries[name]) for name in spec.libraries if name in libraries),
+                tuple(self._path(f"{spec.path}/{name}") for name in spec.values_files),
+            ),
+            libraries=spec.libraries,
+            release=ReleaseKey(install.namespace, install.release_name or spec.name) if install else None,
+            depends_on=install.depends_on if install else (),
+            upgrades_crds=install is not None and install.upgrade_crds == "CreateReplace",
+            location=location,
+        )
+
+    def _missing(self, component: Component, variant: Location) -> Iterator[MissingPath]:
+        chart = component.chart
+        if not self._tree.is_file(f"{chart.path}/Chart.yaml"):
+            yield MissingPath("chart", chart.path, component.location.at("path"))
+            return
+        for name, path in chart.libraries:
+            if not self._tree.is_folder(path):
+                yield MissingPath("library folder", path, variant.at("libraries", name))
+        for path in chart.values_files:
+            if not self._tree.is_file(path):
+                yield MissingPath(
+                    "values file", path, component.location.at("valuesFiles", posixpath.basename(path))
+                )
+
+    def _path(self, inside: str) -> str:
+        """The cluster has only the packages folder. A path that leaves it is kept apart from every real one."""
+        path = posixpath.normpath(f"{self._folder}/{inside}")
+        return path if within(path, self._folder) else f"{self._folder}/(outside)/{inside.replace('..', '…')}"

@@ -1,0 +1,64 @@
+"""The releases that exist only once somebody asks for them."""
+
+from collections.abc import Iterable, Iterator
+
+from bot.layouts.layout import Declared
+from bot.layouts.packages import GROUP
+from rules.model.manifest import Manifest, text
+from rules.model.profile import Profile
+from rules.model.release import Plan, Release, ReleaseKey, Role, ValuesReference
+
+DEFINITION_KINDS = ("ApplicationDefinition", "CozystackResourceDefinition")
+INSTANCE_NAME = "example"
+
+
+def application_plans(releases: Iterable[Release], declared: Declared, profile: Profile) -> Iterator[Plan]:
+    """An instance of each application in the catalogue."""
+    for release in releases:
+        for kind in DEFINITION_KINDS:
+            for definition in release.render.of_kind(GROUP, kind):
+                yield _instance(definition, release, declared, profile)
+
+
+def _instance(definition: Manifest, owner: Release, declared: Declared, profile: Profile) -> Plan:
+    spec = definition.get("spec", "release")
+    prefix = text(spec, "prefix")
+    # An application with no prefix is one of a kind in its tenant, and is named after itself.
+    key = ReleaseKey(profile.applications.namespace, prefix + INSTANCE_NAME if prefix else definition.name)
+    return Plan(
+        key=key,
+        target=key,
+        role=Role.APPLICATION,
+        chart=declared.chart_for(spec) if isinstance(spec, dict) else None,
+        location=definition.at("spec", "release"),
+        values=profile.applications.values.get(text(definition.body, "spec", "application", "kind"), {}),
+        values_from=_tenant_values(profile),
+        package=owner.package,
+        parent=owner.key,
+    )
+
+
+def spare_plans(releases: Iterable[Release], declared: Declared, profile: Profile) -> Iterator[Plan]:
+    """One for each chart that a source offers and none of these releases uses."""
+    used = {release.chart.path for release in releases if release.chart}
+    for source in declared.sources.values():
+        for component in (
+            each for variant in source.variants.values() for each in variant.components.values()
+        ):
+            if component.chart.path not in used:
+                used.add(component.chart.path)
+                key = component.release or ReleaseKey(profile.applications.namespace, component.name)
+                yield Plan(
+                    key=key,
+                    target=key,
+                    role=Role.SPARE,
+                    chart=component.chart,
+                    location=component.location,
+                    values={},
+                    values_from=_tenant_values(profile) if source.takes_cluster_values else (),
+                    package=source.name,
+                )
+
+
+def _tenant_values(profile: Profile) -> tuple[ValuesReference, ...]:
+    return (ValuesReference("Secret", profile.cluster_values_secret, optional=True),)

@@ -1,0 +1,45 @@
+"""Puts a release's values together, as Flux does."""
+
+from base64 import b64decode
+from functools import lru_cache
+from typing import Any
+
+from bot.render.cluster import Cluster
+from bot.yaml11 import load_values, merge, nested
+from rules.model.manifest import Manifest, text
+from rules.model.release import Plan, ValuesReference
+
+_parsed = lru_cache(maxsize=64)(load_values)
+
+
+class UnavailableValuesError(Exception):
+    pass
+
+
+def holder(reference: ValuesReference, plan: Plan, cluster: Cluster) -> Manifest | None:
+    return next(cluster.find("v1", reference.kind, plan.key.namespace, reference.name), None)
+
+
+def release_values(plan: Plan, cluster: Cluster) -> dict[str, Any]:
+    """Each reference in turn, and the inline values over them."""
+    values: dict[str, Any] = {}
+    for reference in plan.values_from:
+        source = f"{reference.kind} {plan.key.namespace}/{reference.name}"
+        if not (manifest := holder(reference, plan, cluster)):
+            if reference.optional:
+                continue
+            raise UnavailableValuesError(f"its values come from {source}, which nothing before it renders")
+        try:
+            content = _content(manifest, reference.key)
+            values = merge(
+                values, nested(reference.target_path, content) if reference.target_path else _parsed(content)
+            )
+        except ValueError as error:
+            raise UnavailableValuesError(f"its values in {source} are unreadable: {error}") from None
+    return merge(values, plan.values)
+
+
+def _content(manifest: Manifest, key: str) -> str:
+    if manifest.kind != "Secret":
+        return text(manifest.body, "data", key)
+    return text(manifest.body, "stringData", key) or b64decode(text(manifest.body, "data", key)).decode()

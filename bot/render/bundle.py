@@ -1,0 +1,138 @@
+"""A chart's files, put together as the cluster gets them."""
+
+import io
+import posixpath
+import tarfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import msgspec
+
+from bot.errors import LimitError
+from bot.git.tree import MOST_BYTES, MOST_FILES, Tree
+from bot.yaml11 import YamlError, load_values, merge
+from rules.model.location import Location
+from rules.model.manifest import mappings, text
+from rules.model.release import Cause, Chart, Failure
+
+MOST_NESTED_ARCHIVES = 5
+
+
+class File(NamedTuple):
+    # Where in the repository the content comes from.
+    origin: str
+    data: bytes
+
+
+class BrokenChartError(Exception):
+    def __init__(self, reason: str, location: Location) -> None:
+        super().__init__(reason)
+        self.failure = Failure(Cause.BROKEN, reason, location)
+
+
+class Bundle:
+    def __init__(self, tree: Tree, chart: Chart) -> None:
+        self.chart = chart
+        origins = tree.walk(chart.path)
+        for name, path in chart.libraries:
+            origins |= {f"charts/{name}/{inside}": real for inside, real in tree.walk(path).items()}
+        contents = tree.read_all([*origins.values(), *chart.values_files])
+        self.files: dict[str, File] = {}
+        self._room = MOST_BYTES
+        for (name, origin), data in zip(origins.items(), contents, strict=False):
+            self._add(name, File(origin, data), depth=0)
+        if chart.values_files:
+            self.files["values.yaml"] = _merged(list(map(File, chart.values_files, contents[len(origins) :])))
+
+    def _add(self, name: str, file: File, depth: int) -> None:
+        # Helm would read a backslash as a folder, and so find files that were never inspected here.
+        if "\\" in name or posixpath.normpath(name) != name or name.startswith(("/", "..")):
+            return
+        self._room -= len(file.data)
+        if len(self.files) >= MOST_FILES or depth > MOST_NESTED_ARCHIVES:
+            raise LimitError(
+                f"it has over {MOST_FILES:,} files, or archives over {MOST_NESTED_ARCHIVES} deep"
+            )
+        if name.endswith(".tgz") and name.split("/")[-2:-1] == ["charts"]:
+            # Unpacked here, so that what is inspected is exactly what Helm gets.
+            for inside, data in self._unpack(file):
+                self._add(f"{name}.d/{inside}", File(file.origin, data), depth + 1)
+        else:
+            self.files[name] = file
+
+    def _unpack(self, file: File) -> Iterator[tuple[str, bytes]]:
+        try:
+            plain = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(file.data, max(self._room, 1))
+            if len(plain) >= self._room:
+                raise LimitError(f"its files come to over {MOST_BYTES // 10**6} MB once unpacked")
+            with tarfile.open(fileobj=io.BytesIO(plain), mode="r:") as archive:
+                for member in archive:
+                    if member.isreg() and not member.issparse() and (content := archive.extractfile(member)):
+                        yield posixpath.normpath(member.name.partition("/")[2]), content.read()
+        except (tarfile.TarError, zlib.error) as error:
+            raise BrokenChartError(f"not a chart archive: {error}", Location(file.origin)) from None
+
+    @cached_property
+    def archive(self) -> bytes:
+        """Clusters get an archive, to which `.helmignore` does not apply."""
+        buffer = io.BytesIO()
+        with tarfile.open(fileobj=buffer, mode="w:gz", compresslevel=0, format=tarfile.GNU_FORMAT) as archive:
+            for name, file in sorted(self.files.items()):
+                member = tarfile.TarInfo(f"chart/{name}")
+                member.size = len(file.data)
+                archive.addfile(member, io.BytesIO(file.data))
+        return buffer.getvalue()
+
+    def file(self, helm_path: str) -> File | None:
+        """The file that Helm calls `name/charts/alias/templates/x.yaml`."""
+        inside = helm_path.partition("/")[2]
+        prefix = max((prefix for prefix in self._folders if inside.startswith(prefix)), key=len)
+        return self.files.get(self._folders[prefix] + inside.removeprefix(prefix))
+
+    def origin(self, helm_path: str) -> str:
+        file = self.file(helm_path)
+        return file.origin if file else f"{self.chart.path}/Chart.yaml"
+
+    def metadata(self, folder: str) -> dict[str, Any]:
+        """Empty where it is unreadable, which Helm will say better."""
+        merged: dict[str, Any] = {}
+        for name in f"{folder}Chart.yaml", f"{folder}requirements.yaml":
+            with suppress(KeyError, YamlError):
+                merged |= load_values(self.files[name].data)
+        return merged
+
+    def subcharts(self, folder: str) -> list[str]:
+        start = f"{folder}charts/"
+        inside = (name.removeprefix(start) for name in self.files if name.startswith(start))
+        return [
+            start + name.removesuffix("Chart.yaml")
+            for name in inside
+            if name.split("/")[1:] == ["Chart.yaml"]
+        ]
+
+    @cached_property
+    def _folders(self) -> dict[str, str]:
+        """Helm names a subchart by its `Chart.yaml` or an alias, whatever its folder is called."""
+        pending = [("", "")]
+        for prefix, folder in pending:
+            dependencies = [entry for _, entry in mappings(self.metadata(folder), "dependencies")]
+            for subchart in self.subcharts(folder) if len(pending) < MOST_FILES else ():
+                name = text(self.metadata(subchart), "name")
+                aliases = {text(entry, "alias") for entry in dependencies if entry.get("name") == name}
+                pending += [(f"{prefix}charts/{alias}/", subchart) for alias in {name, *aliases} if alias]
+        return dict(pending)
+
+
+def _merged(values_files: list[File]) -> File:
+    if len(values_files) == 1:
+        return values_files[0]
+    values: dict[str, Any] = {}
+    for file in values_files:
+        try:
+            values = merge(values, load_values(file.data))
+        except YamlError as error:
+            raise BrokenChartError(error.problem, Location(file.origin, line=error.line)) from None
+    return File(values_files[0].origin, msgspec.json.encode(values))

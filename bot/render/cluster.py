@@ -1,0 +1,55 @@
+"""The cluster as one release finds it."""
+
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from bot.render.traits import Traits
+from rules.model.api import ANY_KIND, Api, ApiSet
+from rules.model.manifest import Manifest
+from rules.model.release import Render
+
+
+class Cluster:
+    def __init__(self, given_apis: ApiSet, added_apis: Sequence[Api], renders: Sequence[Render]) -> None:
+        self._given_apis = given_apis
+        self._added_apis = added_apis
+        self._renders = renders
+
+    def serves(self, api_version: str, kind: str = ANY_KIND) -> Api | None:
+        return self._given_apis.find(api_version, kind) or self._added.find(api_version, kind)
+
+    def kinds(self, api_version: str) -> set[str]:
+        return self._given_apis.kinds(api_version) | self._added.kinds(api_version)
+
+    def capabilities(self, traits: Traits) -> list[str]:
+        """Those of its capabilities that a chart with these traits could test for."""
+        wanted = {name: Api.parse(name) for name in traits.capabilities}
+        found = {name for name, api in wanted.items() if self.serves(api.api_version, api.kind)}
+        if traits.any_capability:
+            for api in (*self._given_apis, *self._added_apis):
+                found.add(api.api_version if api.kind == ANY_KIND else f"{api.api_version}/{api.kind}")
+        return sorted(found)
+
+    def find(self, api_version: str, kind: str, namespace: str, name: str) -> Iterator[Manifest]:
+        """An empty namespace or name matches any. Hooks are left out, since most delete themselves."""
+        api = self.serves(api_version, kind)
+        anywhere = not namespace or (api is not None and not api.namespaced)
+        for render in self._renders:
+            for manifest in render.of_kind(api_version.rpartition("/")[0], kind):
+                if name in ("", manifest.name) and (anywhere or manifest.namespace == namespace):
+                    yield from () if manifest.hooks else (manifest,)
+
+    @cached_property
+    def _added(self) -> ApiSet:
+        return ApiSet(self._added_apis)
+
+
+def stored(manifest: Manifest) -> dict[str, Any]:
+    """The object as the API server would give it back."""
+    body = {**manifest.body, "metadata": {"namespace": manifest.namespace, **manifest.body["metadata"]}}
+    if manifest.kind == "Secret" and isinstance(plain := body.pop("stringData", None), dict):
+        encoded = {key: b64encode(str(value).encode()).decode() for key, value in plain.items()}
+        body["data"] = {**data, **encoded} if isinstance(data := body.get("data"), dict) else encoded
+    return body

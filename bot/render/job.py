@@ -1,0 +1,73 @@
+"""One release's render, from Helm's inputs to the model."""
+
+import time
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.render.apiserver import serving
+from bot.render.bundle import Bundle
+from bot.render.cache import digest
+from bot.render.failures import UNPARSED, explain
+from bot.render.helm import Helm, Outcome
+from bot.render.manifests import manifests
+from bot.render.session import Session
+from bot.render.traits import Traits
+from rules.model.release import ReleaseKey, Render
+
+# 26 hours apart, so that a date read from the clock differs between two samples.
+_ZONES = ("Etc/GMT+12", "Etc/GMT-14")
+
+
+@dataclass(frozen=True)
+class Job:
+    chart_id: str
+    traits: Traits
+    release: ReleaseKey
+    values: bytes
+    session: Session
+    is_upgrade: bool = False
+
+    @cached_property
+    def key(self) -> str:
+        """All that the output depends on, but for the answers to its lookups."""
+        session = self.session
+        return digest(
+            self.chart_id, self.release, self.values, session.version, session.capabilities, self.is_upgrade
+        )
+
+    def answered_key(self, paths: tuple[str, ...]) -> str:
+        return digest(self.key, [(path, self.session.answer(path)[0].body) for path in paths])
+
+    def run(self, helm: Helm, bundle: Bundle) -> Render:
+        first = self._sample(helm, bundle, 0)
+        if first.error and UNPARSED.match(first.error):
+            first = first._replace(printed=self._sample(helm, bundle, 0, "--debug").printed)
+        lookups = tuple(sorted(self.session.lookups))
+        if first.error:
+            return Render(failure=explain(first.error, first.printed, bundle), lookups=lookups)
+        if self.traits.reads_clock:
+            time.sleep(1 - time.time() % 1)
+        others = [self._sample(helm, bundle, number) for number in range(1, self.traits.samples)]
+        return Render(
+            objects=tuple(
+                manifests([each.files for each in (first, *others)], bundle, self.release.namespace)
+            ),
+            lookups=lookups,
+            unmet_capabilities=tuple(sorted(self.traits.capabilities - set(self.session.capabilities))),
+            omissions=tuple(
+                f"values were not validated, because a schema refers to {reference}"
+                for reference in self.traits.outside_references[:1]
+            ),
+        )
+
+    def _sample(self, helm: Helm, bundle: Bundle, number: int, *extra: str) -> Outcome:
+        options = [*extra]
+        options += ["--skip-schema-validation"] if self.traits.outside_references else []
+        options += ["--is-upgrade"] if self.is_upgrade else []
+        # Helm 3 takes these from flags. Helm 4 ignores them, and asks the cluster.
+        options += [f"--kube-version={self.session.version}"]
+        options += [f"--api-versions={name}" for name in self.session.capabilities]
+        with serving(self.session) as cluster:
+            return helm.template(
+                self.release, bundle.archive, self.values, cluster, options, _ZONES[number % 2]
+            )

@@ -1,0 +1,83 @@
+"""Turns rendered text into the model's objects."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from bot.render.bundle import BrokenChartError, Bundle
+from bot.render.volatile import masked
+from bot.yaml11 import Document, YamlError, documents
+from rules.model.api import Api
+from rules.model.location import Location, Pointer
+from rules.model.manifest import Manifest, dig, mappings, text
+
+
+def manifests(samples: Sequence[dict[str, bytes]], bundle: Bundle, namespace: str) -> Iterator[Manifest]:
+    """Each sample is the text of each template, from one render of the same input."""
+    for helm_path, rendered in samples[0].items():
+        template = bundle.origin(helm_path)
+        in_crds_folder = "/crds/" in helm_path and "/templates/" not in helm_path
+        first = list(_objects(rendered, template))
+        texts = {sample.get(helm_path, rendered) for sample in samples} - {rendered}
+        others = [other for each in texts if len(other := list(_objects(each, template))) == len(first)]
+        for versions in zip(first, *others, strict=True):
+            volatile: list[Pointer] = []
+            body = masked([version.value for version in versions], volatile)
+            yield manifest(
+                body,
+                template,
+                namespace,
+                in_crds_folder=in_crds_folder,
+                duplicate_keys=versions[0].duplicate_keys,
+                volatile=tuple(volatile),
+            )
+
+
+def manifest(body: dict[str, Any], template: str, namespace: str = "", **details: Any) -> Manifest:
+    if not isinstance(body.get("metadata"), dict):
+        body = {**body, "metadata": {}}
+    json = msgspec.json.encode(body)
+    hooks = text(body, "metadata", "annotations", "helm.sh/hook").replace(",", " ").split()
+    return Manifest(
+        api_version=text(body, "apiVersion"),
+        kind=text(body, "kind"),
+        namespace=text(body, "metadata", "namespace") or namespace,
+        name=str(body["metadata"].get("name") or ""),
+        template=template,
+        digest=hashlib.sha256(msgspec.json.encode(body, order="sorted")).hexdigest()[:32],
+        json=json,
+        hooks=tuple(hooks),
+        serves=tuple(_served(body)),
+        **details,
+    )
+
+
+def _objects(rendered: bytes, template: str) -> Iterator[Document]:
+    try:
+        for document in documents(rendered):
+            body = document.value
+            if text(body, "kind").endswith("List") and isinstance(body.get("items"), list):
+                for index, item in mappings(body, "items"):
+                    inside = [each[2:] for each in document.duplicate_keys if each[:2] == ("items", index)]
+                    yield Document(item, tuple(inside))
+            elif text(body, "kind") and text(body, "apiVersion"):
+                yield document
+            elif body:
+                raise BrokenChartError(
+                    "it renders a document with no `apiVersion` or `kind`", Location(template)
+                )
+    except YamlError as error:
+        raise BrokenChartError(f"the output is not valid YAML: {error.problem}", Location(template)) from None
+
+
+def _served(body: dict[str, Any]) -> Iterator[Api]:
+    group = text(body, "spec", "group")
+    if body.get("kind") == "CustomResourceDefinition":
+        kind, plural = (text(body, "spec", "names", key) for key in ("kind", "plural"))
+        for _, version in mappings(body, "spec", "versions"):
+            if version.get("served"):
+                yield Api(group, text(version, "name"), kind, plural, dig(body, "spec", "scope") != "Cluster")
+    elif body.get("kind") == "APIService":
+        yield Api(group, text(body, "spec", "version"))

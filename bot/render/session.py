@@ -1,0 +1,95 @@
+"""The Kubernetes API, as far as one run of Helm uses it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from bot.render.cluster import Cluster, stored
+from rules.model.api import ANY_KIND, Api
+from rules.model.release import Lookup
+
+# Discovery names each resource after its kind, so that a path says what was looked up.
+_PATH = re.compile(
+    r"/(?:api/(?P<core>v1)|apis/(?P<group>[^/]+/[^/]+))"
+    r"(?:(?:/namespaces/(?P<namespace>[^/]+))?/(?P<kind>[^/]+)(?:/(?P<name>[^/]+))?)?"
+)
+_DISCOVERY_TYPE = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
+
+
+class Answer(NamedTuple):
+    status: int
+    body: bytes
+    content_type: str = "application/json"
+
+
+NOT_FOUND = Answer(
+    404, b'{"kind":"Status","apiVersion":"v1","status":"Failure","reason":"NotFound","code":404}'
+)
+
+
+class Session:
+    """Helm takes `.Capabilities` from the aggregated discovery documents, while `lookup` asks for one
+    group version at a time. So the two are answered apart, and only lookups depend on the cluster."""
+
+    def __init__(
+        self, version: str, capabilities: Sequence[str], cluster: Cluster, kinds: frozenset[str]
+    ) -> None:
+        self.version = version
+        self.capabilities = capabilities
+        self._cluster = cluster
+        self._kinds = kinds
+        # The paths whose answers the render depends on, and the lookups among them.
+        self.asked: set[str] = set()
+        self.lookups: set[Lookup] = set()
+
+    def serve(self, path: str, accept: str) -> Answer:
+        if path == "/version":
+            major, minor, *_ = self.version.split(".")
+            return _ok({"major": major, "minor": minor, "gitVersion": f"v{self.version}"})
+        if path in ("/api", "/apis"):
+            return self._discovery(core=path == "/api") if "apidiscovery" in accept else NOT_FOUND
+        self.asked.add(path)
+        answer, lookup = self.answer(path)
+        self.lookups.update([lookup] if lookup else [])
+        return answer
+
+    def answer(self, path: str) -> tuple[Answer, Lookup | None]:
+        if not (match := _PATH.fullmatch(path)):
+            return NOT_FOUND, None
+        api_version = match["core"] or match["group"]
+        if not match["kind"]:
+            # An API that is not served yet fails a real lookup, but Flux retries until it is.
+            kinds = sorted(self._kinds | self._cluster.kinds(api_version))
+            resources = [{"name": kind, "kind": kind, "namespaced": True} for kind in kinds]
+            return _ok({"kind": "APIResourceList", "groupVersion": api_version, "resources": resources}), None
+        asked = api_version, match["kind"], match["namespace"] or "", match["name"] or ""
+        found = [stored(manifest) for manifest in self._cluster.find(*asked)]
+        lookup = Lookup(*asked, found=bool(found))
+        if match["name"]:
+            return _ok(found[-1]) if found else NOT_FOUND, lookup
+        return _ok({"apiVersion": api_version, "kind": f"{match['kind']}List", "items": found}), lookup
+
+    def _discovery(self, *, core: bool) -> Answer:
+        groups: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
+        for api in map(Api.parse, ["v1/Namespace", *self.capabilities]):
+            resources = groups[api.group][api.version]
+            if api.kind != ANY_KIND:
+                kind = {"group": api.group, "version": api.version, "kind": api.kind}
+                resources.append({"resource": api.kind, "responseKind": kind, "scope": "Namespaced"})
+        items = [
+            {
+                "metadata": {"name": group},
+                "versions": [{"version": v, "resources": r} for v, r in versions.items()],
+            }
+            for group, versions in groups.items()
+            if (group == "") is core
+        ]
+        listed = {"apiVersion": "apidiscovery.k8s.io/v2", "kind": "APIGroupDiscoveryList", "items": items}
+        return _ok(listed)._replace(content_type=_DISCOVERY_TYPE)
+
+
+def _ok(body: dict[str, Any]) -> Answer:
+    return Answer(200, msgspec.json.encode(body))

@@ -1,0 +1,49 @@
+"""Keeps text from a pull request inert."""
+
+import re
+import unicodedata
+
+# GitHub links or notifies on these even after a backslash, but not inside a code span.
+_LIVE_WORD = re.compile(r"@|#\d|://|www\.|\bGH-\d|:\w+:", re.IGNORECASE)
+_MARKUP = re.compile(r"([\\*_\[\]<>&|~$!])")
+
+
+def printable(text: str) -> str:
+    """Without escape sequences, or characters that hide or reorder text. Line breaks stay."""
+    return "".join(
+        "\N{REPLACEMENT CHARACTER}" if unicodedata.category(each)[0] == "C" and each not in "\n\t" else each
+        for each in text
+    )
+
+
+def code(text: object) -> str:
+    """A Markdown code span on one line."""
+    flat = " ".join(printable(str(text)).replace("`", "'").split())
+    return f"`{flat or ' '}`"
+
+
+def cell(markdown: str) -> str:
+    """A bar ends a table's cell even inside a code span."""
+    return markdown.replace("|", "\N{BROKEN BAR}")
+
+
+def prose(message: str) -> str:
+    """A finding's message as Markdown. Its backticks are the only markup that survives."""
+    pieces = printable(message).split("`")
+    return "".join(code(piece) if index % 2 else _words(piece) for index, piece in enumerate(pieces))
+
+
+def block(text: str, language: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{printable(text)}\n{fence}"
+
+
+def mermaid_label(text: str) -> str:
+    return '"' + re.sub(r"[^A-Za-z0-9./ -]", lambda found: f"#{ord(found[0])};", printable(text)[:120]) + '"'
+
+
+def _words(text: str) -> str:
+    def word(found: re.Match[str]) -> str:
+        return f" {code(found[0])} " if _LIVE_WORD.search(found[0]) else _MARKUP.sub(r"\\\1", found[0])
+
+    return re.sub(r"\S+", word, re.sub(r"\s+", " ", text))

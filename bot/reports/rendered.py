@@ -1,0 +1,64 @@
+"""What `cozybot render` prints."""
+
+import re
+from collections.abc import Iterator
+from json import dumps
+from typing import Any
+
+import msgspec
+import yaml
+
+from rules.model.manifest import Manifest
+from rules.model.platform import Platform
+
+HIDDEN = "(hidden)"
+
+
+def rendered_json(platform: Platform) -> str:
+    releases = [
+        {
+            "preset": preset.name,
+            "namespace": release.key.namespace,
+            "name": release.key.name,
+            "role": release.role,
+            "error": release.failure and release.failure.reason,
+            "objects": [
+                _shown(each) if each.kind == "Secret" else msgspec.Raw(each.json) for each in release.objects
+            ],
+        }
+        for preset in platform.presets.values()
+        for release in preset.releases.values()
+    ]
+    return msgspec.json.encode({"releases": releases}).decode() + "\n"
+
+
+def rendered_yaml(platform: Platform) -> Iterator[str]:
+    # Presets share most of their objects, and writing YAML is slow.
+    written: dict[str, str] = {}
+    for preset in platform.presets.values():
+        for release in preset.releases.values():
+            for each in release.objects:
+                if each.digest not in written:
+                    written[each.digest] = yaml.dump(
+                        _shown(each), Dumper=_Dumper, sort_keys=False, width=2**20
+                    )
+                origin = dumps({"preset": preset.name, "release": str(release), "template": each.template})
+                yield f"---\n# {origin}\n{written[each.digest]}"
+
+
+def _shown(manifest: Manifest) -> dict[str, Any]:
+    body = msgspec.json.decode(manifest.json, type=dict[str, Any])
+    for field in ("data", "stringData") if manifest.kind == "Secret" else ():
+        if values := body.get(field):
+            body[field] = dict.fromkeys(values, HIDDEN) if isinstance(values, dict) else HIDDEN
+    return body
+
+
+class _Dumper(yaml.CSafeDumper):
+    """Also quotes the strings that Go reads as booleans or numbers and PyYAML does not."""
+
+
+_Dumper.add_implicit_resolver("tag:yaml.org,2002:bool", re.compile(r"[yYnN]$"), list("yYnN"))
+_Dumper.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?[\d.][\d._]*([eE][-+]?\d+)?$|0o\d+$"), list("+-.0123456789")
+)

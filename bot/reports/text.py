@@ -1,0 +1,62 @@
+"""The report for a terminal."""
+
+from collections.abc import Iterable, Iterator
+from textwrap import fill, indent
+
+from typer import style
+
+from bot.reports.escape import printable
+from bot.reports.wording import conflict_notice, headline, place, toleration_line
+from rules.report import Finding, Report, Status
+from rules.rule import Level
+
+WIDTH = 100
+_COLOURS = {Level.ERROR: "red", Level.WARNING: "yellow", Level.NOTE: "blue"}
+_SIGNS = {"added": "+", "removed": "-", "changed": "~"}
+
+
+def text(report: Report) -> str:
+    """With colours, which `typer.echo` drops unless it writes to a terminal."""
+    changes = report.changes
+    edges = (_row(f"{_SIGNS[e.change]} {e.source} → {e.target}", e.presets) for e in changes.edges)
+    releases = (_row(f"{_SIGNS[r.change]} {r.namespace}/{r.name}", r.presets) for r in changes.releases)
+    parts = [
+        *([_wrapped(conflict_notice(report))] if report.conflicts else []),
+        *map(_finding, report.findings),
+        *_section("Releases", releases),
+        *_section("Dependencies", edges),
+        *_section("Tolerations", (_row(toleration_line(each), each.presets) for each in changes.tolerations)),
+        *_section("Identical output", changes.identical_presets),
+        *_section("Not checked", (f"{what}: {why}" for what, why in report.unchecked)),
+        style(headline(report), bold=True, fg="red" if report.conclusion == "failure" else "green"),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _finding(finding: Finding) -> str:
+    new = finding.status is Status.NEW
+    colour = "green" if finding.status is Status.FIXED else _COLOURS[finding.level]
+    label = style(str(finding.level) if new else f"{finding.status} {finding.level}", fg=colour, bold=new)
+    lines = [f"{label} {finding.rule} {_flat(place(finding))}".rstrip(), _wrapped(finding.message, "  ")]
+    if finding.presets:
+        lines.append(_wrapped(f"Presets: {', '.join(finding.presets)}", "  "))
+    if finding.status is not Status.FIXED:
+        lines += [_wrapped(finding.help, "  "), indent(printable(finding.edit), "      ")]
+    return "\n".join(filter(None, lines))
+
+
+def _section(title: str, rows: Iterable[str]) -> Iterator[str]:
+    if lines := [f"  {_flat(row)}" for row in rows]:
+        yield "\n".join([style(title, bold=True), *lines])
+
+
+def _row(what: str, presets: tuple[str, ...]) -> str:
+    return f"{what} ({', '.join(presets)})"
+
+
+def _flat(line: str) -> str:
+    return printable(line).replace("\n", " ")
+
+
+def _wrapped(paragraph: str, margin: str = "") -> str:
+    return indent(fill(printable(paragraph), WIDTH, break_on_hyphens=False, break_long_words=False), margin)

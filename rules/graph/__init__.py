@@ -1,0 +1,1 @@
+"""Every dependency must exist and be able to finish."""

@@ -1,0 +1,42 @@
+"""A preset has a Package that waits for one which the preset does not have.
+
+The operator waits for good, and so does everything behind that Package. Nothing in the cluster
+names the cause. There is one finding for each missing package, with all that it blocks.
+
+Fails, where `acme.backup` is optional and `acme.dashboard` is not:
+
+    # acme.dashboard
+    dependsOn: [acme.backup]
+
+Passes: the same, with `acme.backup` switched on wherever `acme.dashboard` is.
+"""
+
+from collections.abc import Iterator
+
+from rules.graph.waiting import blocked_by, package_graph
+from rules.model.preset import Preset
+from rules.rule import Level, Problem, Victims, preset_rule
+from rules.words import listing, quote
+
+
+@preset_rule("graph/missing-package")
+def rule(preset: Preset) -> Iterator[Problem]:
+    wanted = {target for package in preset.packages.values() for target in package.depends_on}
+    unreadable = {each.name for each in preset.malformed}
+    # A name that no source has either is a misspelling, which is graph/unknown-reference's to report.
+    missing = sorted((wanted & preset.sources.keys()) - preset.packages.keys() - unreadable)
+    if not missing:
+        return
+    graph = package_graph(preset)
+    for name in missing:
+        waiting = [preset.packages[each] for each in sorted(graph.predecessors(name))]
+        yield Problem(
+            key=(name,),
+            level=Level.ERROR,
+            message=f"Package {quote(name)} is a dependency, but is never installed.",
+            help=f"Have the root chart emit {quote(name)} wherever it emits "
+            f"{listing((package.name for package in waiting), most=3)}, or take it out of `dependsOn` there.",
+            location=waiting[0].depends_on[name],
+            victims=Victims("A fresh install waits for good on", blocked_by(graph, name)),
+            releases=tuple(key for package in waiting for key in package.releases),
+        )

@@ -1,0 +1,1 @@
+"""Script N takes a cluster from version N to N+1."""

@@ -1,0 +1,34 @@
+"""Migration scripts are not numbered one after the other.
+
+The runner goes through every number up to the target, and stops at one that has no script.
+
+Fails:
+
+    migrations/1  migrations/2  migrations/4
+
+Passes:
+
+    migrations/1  migrations/2  migrations/3
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from rules.model.location import Location
+from rules.rule import Level, Problem, Side, side_rule
+
+
+@side_rule("migration/gap")
+def rule(side: Side) -> Iterator[Problem]:
+    scripts = side.platform.migrations.scripts
+    for lower, upper in pairwise(sorted(scripts)):
+        if upper > lower + 1:
+            missing = f"{lower + 1}" if upper == lower + 2 else f"{lower + 1} to {upper - 1}"
+            yield Problem(
+                key=(lower + 1,),
+                level=Level.ERROR,
+                message=f"There is no migration {missing}: {lower} is followed by {upper}. "
+                "An upgrade cannot get past the gap.",
+                help=f"Renumber {upper} as {lower + 1}, or add what is missing.",
+                location=Location(scripts[upper].path),
+            )

@@ -1,0 +1,1 @@
+"""What a cluster would do with one commit, as plain data."""

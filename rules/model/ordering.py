@@ -1,0 +1,51 @@
+"""Which releases are certain to be in the cluster when another one is installed."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from rules.model.release import Plan, ReleaseKey, Role
+
+
+class Ordering:
+    def __init__(self, plans: Iterable[Plan] = ()) -> None:
+        self._plans: dict[ReleaseKey, Plan] = {}
+        self._waits_for: dict[ReleaseKey, set[ReleaseKey]] = defaultdict(set)
+        self._platform: set[ReleaseKey] = set()
+        self._known: dict[ReleaseKey, frozenset[ReleaseKey]] = {}
+        for plan in plans:
+            self.add(plan)
+
+    def add(self, plan: Plan) -> None:
+        """Parents must be added before their children."""
+        self._known.clear()
+        self._plans[plan.key] = plan
+        self._waits_for[plan.key].update(dependency.target for dependency in plan.depends_on)
+        if plan.role is Role.NESTED and plan.parent:
+            self._waits_for[plan.parent].add(plan.key)
+        if plan.role in (Role.ROOT, Role.INSTALLED) or (
+            plan.role is Role.NESTED and plan.parent in self._platform
+        ):
+            self._platform.add(plan.key)
+
+    def in_platform(self, key: ReleaseKey) -> bool:
+        """Whether a fresh install has this release before any tenant does anything."""
+        return key in self._platform
+
+    def before(self, key: ReleaseKey) -> frozenset[ReleaseKey]:
+        """All that it waits for, its parent, and all before the parent. Some may not exist."""
+        if key not in self._known:
+            plan = self._plans[key]
+            earlier = self._reachable({dependency.target for dependency in plan.depends_on})
+            if plan.parent:
+                earlier |= {plan.parent, *self.before(plan.parent)}
+            if plan.role in (Role.APPLICATION, Role.SPARE):
+                earlier |= self._platform
+            self._known[key] = frozenset(earlier - {key})
+        return self._known[key]
+
+    def _reachable(self, frontier: set[ReleaseKey]) -> set[ReleaseKey]:
+        reached: set[ReleaseKey] = set()
+        while frontier:
+            reached |= frontier
+            frontier = set().union(*(self._waits_for.get(key, ()) for key in frontier)) - reached
+        return reached

@@ -1,0 +1,53 @@
+"""One commit, and the change from one commit to another."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rules.model.location import Location
+from rules.model.preset import Preset
+from rules.model.profile import Profile
+
+
+class Script(NamedTuple):
+    path: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Migrations:
+    folder: str = ""
+    scripts: dict[int, Script] = field(default_factory=dict)
+    # Scripts below this number are run. None where the layout runs them all.
+    target: int | None = None
+    target_location: Location | None = None
+
+
+class Unchecked(NamedTuple):
+    what: str
+    why: str
+
+
+@dataclass(frozen=True, eq=False)
+class Platform:
+    profile: Profile
+    # By label. The presets as they are come first, then those with an option flipped.
+    presets: dict[str, Preset] = field(default_factory=dict)
+    migrations: Migrations = field(default_factory=Migrations)
+    # What was left out although nothing failed.
+    skipped: tuple[Unchecked, ...] = ()
+
+    @property
+    def plain_presets(self) -> list[Preset]:
+        return [preset for preset in self.presets.values() if not preset.option]
+
+    def counterpart(self, other: Preset) -> Preset | None:
+        """This side's version of a preset. An option that changes nothing here leaves the plain one."""
+        return self.presets.get(other.label) or self.presets.get(other.name)
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    base: Platform
+    # The head merged into the base.
+    head: Platform
+    paths: frozenset[str] = frozenset()

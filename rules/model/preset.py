@@ -1,0 +1,88 @@
+"""One way to install the platform, with all that a cluster would then run."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from rules.model.api import ApiSet
+from rules.model.manifest import Manifest, ObjectId
+from rules.model.ordering import Ordering
+from rules.model.package import Malformed, Package, Source
+from rules.model.profile import Profile
+from rules.model.release import Release, ReleaseKey, Role
+
+
+class Owned(NamedTuple):
+    release: Release
+    manifest: Manifest
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Preset:
+    name: str
+    profile: Profile
+    root: Release
+    # Parents come before their children. The root is among them.
+    releases: dict[ReleaseKey, Release]
+    packages: dict[str, Package]
+    sources: dict[str, Source]
+    malformed: tuple[Malformed, ...]
+    # What no release has to bring: Kubernetes' own, the profile's, and what the operator creates.
+    given_objects: tuple[Manifest, ...]
+    given_apis: ApiSet
+    # Set where this is `unchanged` with one option flipped. Its faults are warnings at most.
+    option: str | None = None
+    unchanged: "Preset | None" = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} with {self.option}" if self.option else self.name
+
+    @cached_property
+    def ordering(self) -> Ordering:
+        return Ordering(self.releases.values())
+
+    @cached_property
+    def judged(self) -> tuple[Release, ...]:
+        """The releases for rules to look at. Under an option, those that the option affects."""
+        plain = self.unchanged.releases if self.unchanged else {}
+        return tuple(release for release in self.releases.values() if plain.get(release.key) is not release)
+
+    @cached_property
+    def local(self) -> tuple[Release, ...]:
+        """The releases whose objects are in this cluster."""
+        return tuple(
+            each for each in self.releases.values() if not each.remote and each.role is not Role.SPARE
+        )
+
+    @cached_property
+    def complete(self) -> bool:
+        """Whether the whole platform rendered, so that an object's absence proves something."""
+        return not self.malformed and not any(
+            each.failure for each in self.local if self.ordering.in_platform(each.key)
+        )
+
+    @cached_property
+    def apis(self) -> ApiSet:
+        """Every type that is served once all is installed."""
+        return ApiSet([*self.given_apis, *(api for release in self.local for api in release.serves)])
+
+    def identify(self, manifest: Manifest) -> ObjectId:
+        api = self.apis.find(manifest.api_version, manifest.kind)
+        namespace = "" if api and not api.namespaced else manifest.namespace
+        return ObjectId(manifest.group, manifest.kind, namespace, manifest.name)
+
+    @cached_property
+    def owners(self) -> dict[ObjectId, list[Owned]]:
+        """Each object in this cluster, with the releases that render it."""
+        owners = defaultdict(list)
+        for release in self.local:
+            for manifest in release.objects:
+                owners[self.identify(manifest)].append(Owned(release, manifest))
+        return dict(owners)
+
+    def of_kind(self, group: str, kind: str) -> Iterator[Owned]:
+        for release in self.local:
+            yield from (Owned(release, manifest) for manifest in release.render.of_kind(group, kind))

@@ -1,0 +1,1 @@
+"""Charts must render, and Flux must accept what they render."""

@@ -1,0 +1,42 @@
+"""A rendered object has the same key twice.
+
+Plain Helm keeps the last one without a word. Flux passes the output through kustomize, which
+refuses it, so the install fails. Files in `crds/` do not take that way, and get a warning.
+
+Fails:
+
+    tolerations:
+    - operator: Exists
+    tolerations: {{ toJson .Values.tolerations }}
+
+Passes:
+
+    tolerations: {{ toJson .Values.tolerations }}
+"""
+
+from collections.abc import Iterator
+
+from rules.model.location import dotted
+from rules.model.preset import Preset
+from rules.model.release import Role
+from rules.rule import Level, Problem, preset_rule
+from rules.words import quote
+
+
+@preset_rule("render/duplicate-key")
+def rule(preset: Preset) -> Iterator[Problem]:
+    for release in preset.judged:
+        for manifest in release.objects:
+            for pointer in manifest.duplicate_keys:
+                outcome = "Only the last counts" if manifest.in_crds_folder else "Flux fails the install"
+                certain = not manifest.in_crds_folder and release.role is not Role.SPARE
+                yield Problem(
+                    key=(release.key, manifest, *(step for step in pointer if isinstance(step, str))),
+                    level=Level.ERROR if certain else Level.WARNING,
+                    message=f"{quote(manifest)} in {quote(release)} has the key {quote(dotted(pointer))} twice. "
+                    f"{outcome}.",
+                    help=f"Merge the two {quote(pointer[-1])} entries into one.",
+                    # The key is named again so that the line is that of its second use.
+                    location=manifest.at(*pointer, pointer[-1]),
+                    releases=(release.key,),
+                )

@@ -1,0 +1,53 @@
+"""A chart does not render.
+
+Helm stops with an error, so the release never installs and all that waits for it hangs. It is a
+warning for a chart that nothing installs by default. A chart that refuses an option on purpose, with
+`fail`, `required` or its schema, is not at fault, and neither is an application that has always
+needed a value from its user.
+
+Fails, where the values have no `metrics`:
+
+    port: {{ .Values.metrics.port }}
+
+Passes:
+
+    port: {{ dig "metrics" "port" 9090 .Values.AsMap }}
+"""
+
+from collections.abc import Iterator
+
+from rules.model.preset import Preset
+from rules.model.release import Cause, Failure, Release, Role
+from rules.rule import Level, Problem, Side, Victims, side_rule
+from rules.words import quote
+
+
+@side_rule("render/failed")
+def rule(side: Side) -> Iterator[Problem]:
+    for preset in side.platform.presets.values():
+        for release in preset.judged:
+            if (failure := release.failure) and _is_fault(failure, release, preset, side):
+                spare = release.role is Role.SPARE
+                yield Problem(
+                    key=(failure.location.path,),
+                    level=Level.WARNING if spare else Level.ERROR,
+                    message=f"Helm cannot render {quote(failure.location.path)}: {quote(failure.reason)}.",
+                    help=f"Fix the template or its values. `cozybot render --preset {preset.name}` tries it again.",
+                    location=failure.location,
+                    victims=Victims("That breaks", (str(release),), each_counts=True),
+                    # The parent is evidence too: where it failed, this release was never reached.
+                    releases=(release.parent,) if release.parent else (),
+                    preset=preset,
+                )
+
+
+def _is_fault(failure: Failure, release: Release, preset: Preset, side: Side) -> bool:
+    if failure.cause is not Cause.REFUSED:
+        return failure.cause is Cause.BROKEN
+    if preset.option:
+        return False
+    if preset.ordering.in_platform(release.key):
+        return True
+    other = side.other and side.other.counterpart(preset)
+    twin = other and other.releases.get(release.key)
+    return bool(twin and not twin.failure)

@@ -1,0 +1,98 @@
+"""The verdict, as every output format reads it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from rules.model.location import Location
+from rules.model.platform import Unchecked
+from rules.rule import Level
+
+
+class Status(StrEnum):
+    NEW = "new"
+    FIXED = "fixed"
+    EXISTING = "existing"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    id: str
+    rule: str
+    level: Level
+    status: Status
+    message: str
+    help: str
+    edit: str
+    presets: tuple[str, ...]
+    # In the base for a fixed finding, and in the merge result otherwise.
+    location: Location | None
+
+    @property
+    def blocks(self) -> bool:
+        return self.status is Status.NEW and self.level is Level.ERROR
+
+
+@dataclass(frozen=True)
+class ReleaseChange:
+    namespace: str
+    name: str
+    change: Literal["added", "removed", "changed"]
+    # The objects that were added, removed or changed, as "Kind name".
+    objects: tuple[str, ...]
+    presets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Edge:
+    """`source` waits for `target`."""
+
+    between: Literal["packages", "releases"]
+    source: str
+    target: str
+    change: Literal["added", "removed", "unchanged"]
+    presets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class TolerationChange:
+    release: str
+    workload: str
+    # None where the workload does not exist on that side.
+    before: tuple[str, ...] | None
+    after: tuple[str, ...] | None
+    presets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Changes:
+    releases: tuple[ReleaseChange, ...] = ()
+    edges: tuple[Edge, ...] = ()
+    # Unchanged edges that touch the changed ones.
+    neighbourhood: tuple[Edge, ...] = ()
+    tolerations: tuple[TolerationChange, ...] = ()
+    identical_presets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    base: str
+    head: str
+    findings: tuple[Finding, ...] = ()
+    changes: Changes = field(default_factory=Changes)
+    unchecked: tuple[Unchecked, ...] = ()
+    # Files in which the head conflicts with the base. The head was then compared with the merge base.
+    conflicts: tuple[str, ...] = ()
+
+    @property
+    def conclusion(self) -> Literal["success", "failure"]:
+        return "failure" if any(finding.blocks for finding in self.findings) else "success"
+
+    @property
+    def noteworthy(self) -> bool:
+        """Whether it earns a comment on the pull request."""
+        news = any(finding.status is not Status.EXISTING for finding in self.findings)
+        return news or bool(self.changes.edges or self.changes.tolerations)
+
+    def having(self, status: Status) -> list[Finding]:
+        return [finding for finding in self.findings if finding.status is status]

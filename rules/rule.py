@@ -1,0 +1,104 @@
+"""What a rule is: an id, a docstring that becomes its page, and a generator of problems."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from typing import NamedTuple
+
+from rules.model.location import Location
+from rules.model.platform import Change, Platform
+from rules.model.preset import Preset
+from rules.model.release import ReleaseKey
+
+
+class Level(IntEnum):
+    NOTE = 1
+    WARNING = 2
+    ERROR = 3
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+class Victims(NamedTuple):
+    """What one cause hurts. The engine joins them across presets and ends the message with them."""
+
+    # Leads the list, as in "It blocks".
+    lead: str
+    names: tuple[str, ...]
+    # Whether one more victim is as bad as a new cause. Otherwise it is a warning at most.
+    each_counts: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
+    # Names the cause. It must survive moved lines and rebases, and not depend on the preset.
+    key: tuple[object, ...]
+    level: Level
+    message: str
+    help: str
+    location: Location | None
+    # Lines to paste, where the fix can be computed.
+    edit: str = ""
+    victims: Victims | None = None
+    # The releases whose output is the evidence.
+    releases: tuple[ReleaseKey, ...] = ()
+    preset: Preset | None = None
+
+
+class Side(NamedTuple):
+    """The platform to judge, and the change that it is one end of, if any."""
+
+    platform: Platform
+    change: Change | None = None
+
+    @property
+    def is_base(self) -> bool:
+        return self.change is not None and self.platform is not self.change.head
+
+    @property
+    def other(self) -> Platform | None:
+        if self.change is None:
+            return None
+        return self.change.head if self.is_base else self.change.base
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    page: str
+    check: Callable[[Side], Iterable[Problem]]
+
+
+def _rule(rule_id: str, source: Callable[..., object], check: Callable[[Side], Iterable[Problem]]) -> Rule:
+    return Rule(rule_id, sys.modules[source.__module__].__doc__ or "", check)
+
+
+def side_rule(rule_id: str) -> Callable[[Callable[[Side], Iterable[Problem]]], Rule]:
+    """A rule that runs on both sides, and sees a whole platform at once."""
+    return lambda check: _rule(rule_id, check, check)
+
+
+def preset_rule(rule_id: str) -> Callable[[Callable[[Preset], Iterable[Problem]]], Rule]:
+    """A rule that runs on both sides, once for each preset."""
+
+    def decorate(check: Callable[[Preset], Iterable[Problem]]) -> Rule:
+        def each_preset(side: Side) -> Iterator[Problem]:
+            for preset in side.platform.presets.values():
+                yield from (replace(problem, preset=preset) for problem in check(preset))
+
+        return _rule(rule_id, check, each_preset)
+
+    return decorate
+
+
+def change_rule(rule_id: str) -> Callable[[Callable[[Change], Iterable[Problem]]], Rule]:
+    """A rule about the change itself. All that it finds is new."""
+
+    def decorate(check: Callable[[Change], Iterable[Problem]]) -> Rule:
+        return _rule(
+            rule_id, check, lambda side: check(side.change) if side.change and not side.is_base else ()
+        )
+
+    return decorate

@@ -1,0 +1,3 @@
+{{- define "acme.labels" -}}
+app.kubernetes.io/part-of: acme
+{{- end }}

@@ -1,0 +1,2 @@
+mode: native
+mtu: 1500
