@@ -1,0 +1,1 @@
+"""Everything that is said to GitHub or heard from it."""

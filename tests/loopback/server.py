@@ -1,0 +1,95 @@
+"""Runs the real `cozybot serve` as a process, as the App of a loopback GitHub."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import httpx
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.loopback.auth import APP_ID, private_key
+from tests.loopback.github import LoopbackGitHub
+
+COZYBOT = Path(sys.executable).with_name("cozybot")
+
+
+class Server:
+    """`settings` are environment variables, and replace the ones that are worked out here."""
+
+    def __init__(self, github: LoopbackGitHub, folder: Path, **settings: str) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        key_file = folder / "app.pem"
+        key_file.write_text(private_key())
+        self.data_dir = folder / "data"
+        self.environment = {
+            **os.environ,
+            "NO_PROXY": "127.0.0.1",
+            "COZYBOT_APP_ID": str(APP_ID),
+            "COZYBOT_PRIVATE_KEY_FILE": str(key_file),
+            "COZYBOT_WEBHOOK_SECRET": github.webhook_secret,
+            "COZYBOT_GITHUB_URL": github.api_url,
+            "COZYBOT_DATA_DIR": str(self.data_dir),
+            "COZYBOT_DATABASE_URL": "",
+            **settings,
+        }
+        self._github = github
+        self._log_file = folder / "server.log"
+
+    def __enter__(self) -> "Server":
+        self.start()
+        return self
+
+    def __exit__(self, *_) -> None:
+        self.kill()
+
+    @property
+    def log(self) -> str:
+        """The output since the last start."""
+        return self._log_file.read_text()
+
+    def start(self) -> None:
+        with self._log_file.open("w") as log:
+            self.process = subprocess.Popen(
+                [COZYBOT, "serve", "--host", "127.0.0.1", "--port", "0"],
+                env=self.environment,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        self.http = httpx.Client(trust_env=False, timeout=30)
+        try:
+            self.port = int(self.wait_for(lambda: re.search(r"listening on \S+ port (\d+)", self.log))[1])
+        except BaseException:
+            self.kill()
+            raise
+        self.http.base_url = f"http://127.0.0.1:{self.port}"
+        self._github.webhook_url = f"http://127.0.0.1:{self.port}/webhook"
+
+    def kill(self) -> None:
+        """`kill -9`, for the server and whatever it has started."""
+        if self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        self.http.close()
+
+    def metric(self, name: str, **labels: str) -> float:
+        families = text_string_to_metric_families(self.http.get("/metrics").text)
+        samples = [sample for family in families for sample in family.samples]
+        return sum(sample.value for sample in samples if (sample.name, sample.labels) == (name, labels))
+
+    def wait_until_idle(self, seconds: float = 120) -> None:
+        """Return when every accepted webhook has been dealt with."""
+        self.wait_for(lambda: "\ncozybot_unfinished_jobs 0.0\n" in self.http.get("/metrics").text, seconds)
+
+    def wait_for(self, condition: Callable, seconds: float = 60):
+        deadline = time.monotonic() + seconds
+        while not (result := condition()):
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"The server exited, or took over {seconds} s. Its log:\n{self.log}")
+            time.sleep(0.05)
+        return result

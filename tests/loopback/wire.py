@@ -1,0 +1,67 @@
+"""Requests, responses, and a threaded HTTP server on a free loopback port."""
+
+import gzip
+import json
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from email.message import Message
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    path: str
+    query: dict[str, str]
+    headers: Message
+    body: bytes
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    body: bytes
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+def json_response(status: int, document: object, headers: dict[str, str] | None = None) -> Response:
+    return Response(
+        status, json.dumps(document).encode(), {"Content-Type": "application/json", **(headers or {})}
+    )
+
+
+class RefusedError(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.response = json_response(status, {"message": message})
+
+
+def start_server(answer: Callable[[Request], Response]) -> ThreadingHTTPServer:
+    class Handler(BaseHTTPRequestHandler):
+        def handle_request(self) -> None:
+            url = urlsplit(self.path)
+            response = answer(
+                Request(self.command, url.path, dict(parse_qsl(url.query)), self.headers, self.body())
+            )
+            with suppress(ConnectionError):  # Some tests kill the client while it waits.
+                self.send_response(response.status)
+                for name, value in {**response.headers, "Content-Length": str(len(response.body))}.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write(response.body)
+
+        do_GET = do_POST = do_PATCH = do_PUT = do_DELETE = handle_request  # noqa: N815
+
+        def body(self) -> bytes:
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            return gzip.decompress(body) if self.headers.get("Content-Encoding") == "gzip" else body
+
+        def log_message(self, *_) -> None:
+            """The loopback GitHub keeps its own record of calls."""
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
+    return server
