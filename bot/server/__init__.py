@@ -1,0 +1,1 @@
+"""The webhook server: verify, queue, answer; then review in the background."""

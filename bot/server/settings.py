@@ -1,0 +1,59 @@
+"""The server's settings, read from `COZYBOT_*` variables."""
+
+from pathlib import Path
+
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
+from platformdirs import user_data_path
+from pydantic import Field, HttpUrl, PositiveInt, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from bot.errors import CozybotError
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="COZYBOT_", env_ignore_empty=True)
+
+    app_id: PositiveInt
+    private_key_file: Path
+    webhook_secret: SecretStr
+    github_url: HttpUrl = HttpUrl("https://api.github.com")
+    data_dir: Path = Field(default_factory=lambda: user_data_path("cozybot"))
+    database_url: SecretStr | None = None
+
+    @field_validator("webhook_secret")
+    @classmethod
+    def _not_blank(cls, secret: SecretStr) -> SecretStr:
+        if not secret.get_secret_value().strip():
+            raise ValueError("it is blank")
+        return secret
+
+    @field_validator("data_dir")
+    @classmethod
+    def _absolute(cls, path: Path) -> Path:
+        return path.absolute()
+
+    def private_key(self) -> str:
+        subject = f"COZYBOT_PRIVATE_KEY_FILE: {self.private_key_file}"
+        try:
+            pem = self.private_key_file.read_text()
+            if isinstance(load_pem_private_key(pem.encode(), password=None), RSAPrivateKey):
+                return pem
+        except OSError as error:
+            raise CozybotError(f"{subject} cannot be read: {error.strerror}.") from None
+        except (ValueError, TypeError, UnsupportedAlgorithm):
+            raise CozybotError(f"{subject} is not an unencrypted private key in PEM format.") from None
+        raise CozybotError(f"{subject} is not an RSA key, which GitHub requires.")
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()  # type: ignore[call-arg]  # The environment supplies the fields.
+    except ValidationError as error:
+        problems = [
+            f"COZYBOT_{str(problem['loc'][0]).upper()} "
+            + ("is not set." if problem["type"] == "missing" else f"is invalid: {problem['msg']}.")
+            for problem in error.errors()
+        ]
+        raise CozybotError(" ".join(problems)) from None

@@ -1,0 +1,86 @@
+"""The HTTP endpoints."""
+
+import re
+from http import HTTPStatus
+
+from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import JSONResponse
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect
+
+from bot.github.events import MalformedPayloadError, read_trigger
+from bot.github.signature import is_signed
+from bot.server import metrics
+from bot.server.jobs import Jobs
+
+MAX_BODY_BYTES = 25 * 1024 * 1024
+
+
+def web_app(secret: str, jobs: Jobs) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+
+    @app.post("/webhook")
+    async def webhook(request: Request) -> Response:
+        body = await _read_body(request)
+        return await run_in_threadpool(_accept, request.headers, body, secret, jobs)
+
+    @app.get("/healthz")
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @app.get("/metrics")
+    def figures() -> Response:
+        metrics.UNFINISHED_JOBS.set(jobs.unfinished())
+        return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+
+    return app
+
+
+async def _read_body(request: Request) -> bytes:
+    _limit_size(int(request.headers.get("content-length", 0)))
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            _limit_size(len(body))
+    except ClientDisconnect:
+        raise _refused("malformed", HTTPStatus.BAD_REQUEST, "The body was cut short.") from None
+    return bytes(body)
+
+
+def _limit_size(size: int) -> None:
+    if size > MAX_BODY_BYTES:
+        raise _refused("too_large", HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "The body is over 25 MB.")
+
+
+def _accept(headers: Headers, body: bytes, secret: str, jobs: Jobs) -> Response:
+    if not is_signed(body, headers.get("x-hub-signature-256", ""), secret):
+        raise _refused("unsigned", HTTPStatus.UNAUTHORIZED, "X-Hub-Signature-256 is missing or wrong.")
+    try:
+        delivery = _header(headers, "X-GitHub-Delivery")
+        trigger = read_trigger(_header(headers, "X-GitHub-Event"), headers.get("content-type", ""), body)
+    except MalformedPayloadError as error:
+        raise _refused("malformed", HTTPStatus.BAD_REQUEST, str(error)) from None
+    if trigger is None:
+        return _answered("ignored", HTTPStatus.OK)
+    jobs.submit(delivery, trigger)
+    return _answered("queued", HTTPStatus.ACCEPTED)
+
+
+def _header(headers: Headers, name: str) -> str:
+    value = headers.get(name, "")
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,100}", value):
+        raise MalformedPayloadError(f"{name} is missing or malformed.")
+    return value
+
+
+def _answered(outcome: str, status: HTTPStatus) -> Response:
+    metrics.DELIVERIES.labels(outcome).inc()
+    return JSONResponse({"status": outcome}, status)
+
+
+def _refused(outcome: str, status: HTTPStatus, reason: str) -> HTTPException:
+    metrics.DELIVERIES.labels(outcome).inc()
+    return HTTPException(status, reason)
