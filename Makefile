@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint rule-pages
 
 demo: .venv/installed
 	@$(BIN)/python -m tests.demo
@@ -14,6 +14,9 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+rule-pages: .venv/installed
+	$(BIN)/python -m tests.rule_pages
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -20,6 +20,7 @@ from bot.reports.json import json
 from bot.reports.markdown import markdown
 from bot.reports.rendered import rendered_json, rendered_yaml
 from bot.reports.text import text
+from rules.model.change import PullContext
 from rules.model.release import Role
 from rules.report import Report
 from rules.unchecked import unchecked
@@ -80,7 +81,7 @@ def check(
                 repo=repo,
                 base=base,
                 head=head,
-                base_branch=base_branch,
+                pull=PullContext(base_branch=base_branch),
                 cache_dir=cache_dir,
                 offline=offline,
                 progress=progress,

@@ -1,24 +1,25 @@
 """Two commits -> two platforms -> rules -> a report. The server and the command line both call this."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from bot.compare import Comparison, located
 from bot.errors import CozybotError
 from bot.git.repository import Repository
 from bot.git.tree import Tree
-from bot.layouts.platform import build_platform, has_platform, layout_of, platform_inputs, touches
-from bot.locate import Locator
+from bot.layouts.platform import PlatformBuilder, has_platform, layout_of
 from bot.profiles import CONFIG_FILE, load_profile
 from bot.render.helm import Helm, find_helm
 from bot.render.renderer import Renderer
 from rules import engine
 from rules.catalog import RULES
-from rules.diff import summarise, touched_releases
-from rules.model.platform import Change, Platform
+from rules.diff import summarise
+from rules.model.change import PullContext
+from rules.model.platform import Platform
 from rules.model.profile import Profile
-from rules.report import Changes, Finding, Report, Status
+from rules.report import Changes, Report, Waiver
 from rules.unchecked import unchecked
 
 Progress = Callable[[str], None]
@@ -37,7 +38,10 @@ class Request:
 @dataclass(frozen=True, kw_only=True)
 class CheckRequest(Request):
     base: str
-    base_branch: str | None = None
+    pull: PullContext = field(default_factory=PullContext)
+    # Revisions to try the change on, besides those that its labels ask for.
+    backports: tuple[str, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
 
 
 def check(request: CheckRequest) -> Report:
@@ -50,34 +54,29 @@ def check(request: CheckRequest) -> Report:
         old, new = (
             (Tree(repository, fork), Tree(repository, head)) if conflicts else (tip, Tree(repository, merged))
         )
-        report = Report(base=base, head=shown_head, conflicts=conflicts)
-        return compare(report, old, new, _profile(tip, old, new), renderer)
-
-
-def compare(report: Report, old: Tree, new: Tree, profile: Profile, renderer: Renderer) -> Report:
-    """Fill the report with what going from one tree to the other does."""
-    paths = new.repository.changed_paths(old.revision, new.revision)
-    layouts = layout_of(old, profile), layout_of(new, profile)
-    if not any(touches(paths, tree, platform_inputs(profile)) for tree in (old, new)):
-        return replace(
-            report, changes=Changes(identical_presets=tuple(s.preset for s in layouts[1].setups()))
+        comparison = Comparison(old, new, tip, _profile(tip, old, new), renderer)
+        change = comparison.change(request.pull)
+        # A change that touches nothing of the platform renders nothing.
+        untouched = Changes(
+            identical_presets=tuple(each.preset for each in layout_of(new, comparison.profile).setups())
         )
-    base = build_platform(layouts[0], renderer) if has_platform(old, profile) else Platform(profile)
-    change = Change(base, build_platform(layouts[1], renderer), paths)
-    return replace(
-        report,
-        findings=_located(engine.judge(RULES, change, touched_releases(change)), old, new),
-        changes=summarise(change),
-        unchecked=unchecked(change.head, change.base),
-    )
+        return Report(
+            base=base,
+            head=shown_head,
+            conflicts=conflicts,
+            findings=comparison.findings(change),
+            changes=summarise(change) if change.head.presets else untouched,
+            unchecked=unchecked(change.head, change.base),
+        )
 
 
 def audit(request: Request) -> Report:
     with _workspace(request) as (repository, renderer):
         revision, shown = _head(repository, request.head)
         tree = Tree(repository, revision)
-        platform = build_platform(layout_of(tree, _profile(tree)), renderer)
-        findings = _located(engine.audit(RULES, platform), tree, tree)
+        builder = PlatformBuilder(layout_of(tree, _profile(tree)), renderer)
+        platform = builder.explored(*builder.options())
+        findings = located(engine.audit(RULES, platform), tree, tree)
         return Report(base=shown, head=shown, findings=findings, unchecked=unchecked(platform))
 
 
@@ -87,7 +86,7 @@ def render(request: Request, preset: str | None = None) -> Platform:
         layout = layout_of(tree, _profile(tree))
         if preset is not None and preset not in (names := [setup.preset for setup in layout.setups()]):
             raise CozybotError(f"There is no preset {preset!r}. This commit has {', '.join(names)}.")
-        return build_platform(layout, renderer, only=preset)
+        return PlatformBuilder(layout, renderer, only=preset).plain()
 
 
 @contextmanager
@@ -115,11 +114,3 @@ def _profile(*trees: Tree) -> Profile:
         )
         raise CozybotError(f"This repository has no platform: {problem}. Set rootChart in {CONFIG_FILE}.")
     return profile
-
-
-def _located(findings: Iterable[Finding], old: Tree, new: Tree) -> tuple[Finding, ...]:
-    in_old, in_new = Locator(old), Locator(new)
-    return tuple(
-        replace(each, location=(in_old if each.status is Status.FIXED else in_new).locate(each.location))
-        for each in findings
-    )

@@ -1,18 +1,16 @@
-"""Every rule. A new one is a module and a line here."""
+"""Every rule. A new one is a module, and a line in its family's table."""
 
-from rules.graph import cycle, malformed, missing_package, unknown_reference
-from rules.migration import gap, stamp, target
-from rules.render import duplicate_key, failed, limit
+from rules import backport, graph, manifest, migration, order, policy, render, scheduling, upgrade
+from rules.rule import Rule
 
-RULES = (
-    failed.rule,
-    limit.rule,
-    duplicate_key.rule,
-    cycle.rule,
-    missing_package.rule,
-    unknown_reference.rule,
-    malformed.rule,
-    gap.rule,
-    target.rule,
-    stamp.rule,
+RULES: tuple[Rule, ...] = (
+    *render.RULES,
+    *graph.RULES,
+    *order.RULES,
+    *scheduling.RULES,
+    *manifest.RULES,
+    *upgrade.RULES,
+    *migration.RULES,
+    *backport.RULES,
+    *policy.RULES,
 )

@@ -50,6 +50,7 @@ class Cause:
             message=" ".join(sentences),
             help=worst.help,
             edit=worst.edit,
+            patch=worst.patch,
             presets=tuple(sorted({preset.name for preset in presets})),
             location=worst.location,
         )

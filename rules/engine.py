@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from rules.causes import Cause, causes
-from rules.model.platform import Change, Platform
+from rules.model.change import Change
+from rules.model.platform import Platform
 from rules.model.release import ReleaseKey
 from rules.report import Finding, Status
 from rules.rule import Level, Problem, Rule, Side
@@ -76,7 +77,7 @@ def _visible(problem: Problem, other: Platform) -> bool:
         while release and release.key not in preset.releases and release.parent:
             release = problem.preset.releases.get(release.parent)
         twin = preset.releases.get(release.key) if release else None
-        if twin and twin.failure:
+        if twin and (twin.failure or preset.unseen(twin.key) != problem.preset.unseen(twin.key)):
             return False
     return True
 

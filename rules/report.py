@@ -1,18 +1,36 @@
 """The verdict, as every output format reads it."""
 
+import hashlib
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rules.model.location import Location
 from rules.model.platform import Unchecked
-from rules.rule import Level
+from rules.rule import Level, Patch
 
 
 class Status(StrEnum):
     NEW = "new"
     FIXED = "fixed"
     EXISTING = "existing"
+
+
+class Anchor(NamedTuple):
+    """A line of the head commit, which is what GitHub counts in."""
+
+    path: str
+    line: int
+    # Whether the pull request's diff shows it, so that a review comment can stand there.
+    in_diff: bool
+    # The lines to put in its place, where that is the whole fix.
+    suggestion: str | None = None
+
+
+class Waiver(NamedTuple):
+    fingerprint: str
+    by: str
+    reason: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,13 +42,22 @@ class Finding:
     message: str
     help: str
     edit: str
+    patch: Patch | None
     presets: tuple[str, ...]
     # In the base for a fixed finding, and in the merge result otherwise.
     location: Location | None
+    anchor: Anchor | None = None
+    waiver: Waiver | None = None
+
+    @property
+    def fingerprint(self) -> str:
+        """Like the id it survives a rebase, but it changes when what the finding says does."""
+        said = self.id, self.level.name, self.presets, self.message
+        return hashlib.sha256(repr(said).encode()).hexdigest()[:16]
 
     @property
     def blocks(self) -> bool:
-        return self.status is Status.NEW and self.level is Level.ERROR
+        return self.status is Status.NEW and self.level is Level.ERROR and self.waiver is None
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
 
+from rules.model.change import Change
 from rules.model.location import Location
-from rules.model.platform import Change, Platform
+from rules.model.platform import Platform
 from rules.model.preset import Preset
 from rules.model.release import ReleaseKey
 
@@ -31,6 +32,15 @@ class Victims(NamedTuple):
     each_counts: bool = False
 
 
+class Patch(NamedTuple):
+    """A fix that sets one key of a YAML file, or adds an item to the list there."""
+
+    # Its pointer ends with the key, which need not exist yet.
+    location: Location
+    value: str | int
+    append: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Problem:
     # Names the cause. It must survive moved lines and rebases, and not depend on the preset.
@@ -41,6 +51,7 @@ class Problem:
     location: Location | None
     # Lines to paste, where the fix can be computed.
     edit: str = ""
+    patch: Patch | None = None
     victims: Victims | None = None
     # The releases whose output is the evidence.
     releases: tuple[ReleaseKey, ...] = ()

@@ -63,7 +63,9 @@ class Repository:
         with TemporaryDirectory(prefix="cozybot-git-") as scratch:
             yield cls(path, Path(scratch))
 
-    def run(self, *args: str, stdin: bytes = b"", allow: Sequence[int] = (), **env: str) -> Output:
+    def run(
+        self, *args: str, stdin: bytes = b"", allow: Sequence[int] = (), env: dict[str, str] | None = None
+    ) -> Output:
         """Run git. A status other than 0 and those allowed is an error."""
         with TemporaryFile() as source:
             source.write(stdin)
@@ -71,7 +73,7 @@ class Repository:
             status, data, error = Git(self.path).execute(
                 ["git", "--no-replace-objects", *_SETTINGS, *args],
                 istream=source,
-                env={**self._env, **env},
+                env={**self._env, **(env or {})},
                 with_extended_output=True,
                 with_exceptions=False,
                 stdout_as_string=False,
@@ -98,8 +100,8 @@ class Repository:
         index = str(self._scratch / "index")
         if Path(self._index).exists():
             shutil.copy2(self._index, index)
-        self.run("add", "--all", GIT_INDEX_FILE=index)
-        return self.commit_tree(self.run("write-tree", GIT_INDEX_FILE=index).text, head)
+        self.run("add", "--all", env={"GIT_INDEX_FILE": index})
+        return self.commit_tree(self.run("write-tree", env={"GIT_INDEX_FILE": index}).text, head)
 
     def commit_tree(self, tree: str, *parents: str) -> str:
         """A scratch commit."""
@@ -107,7 +109,7 @@ class Repository:
             f"GIT_{role}_{part}": "cozybot" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
         }
         options = [word for parent in parents for word in ("-p", parent)]
-        return self.run("commit-tree", "--no-gpg-sign", "-m", "scratch", *options, tree, **who).text
+        return self.run("commit-tree", "--no-gpg-sign", "-m", "scratch", *options, tree, env=who).text
 
     def merge_base(self, one: str, other: str) -> str:
         found = self.run("merge-base", one, other, allow=(1,))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from bot.layouts.layout import Declared, Layout, Setup
+from bot.layouts.layout import Declared, Layout, OptionalPackage, Setup
 from rules.model.manifest import dig, text
 from rules.model.release import Chart, Render
 
@@ -32,14 +32,15 @@ class BundlesLayout(Layout):
         config_map = self._config_map(setup.preset, {self.profile.bundles.enable_key: name})
         return replace(setup, objects=(config_map,), option=f"{name} enabled")
 
-    def optional(self, setup: Setup, root: Render) -> Iterator[tuple[str, tuple[str, ...]]]:
+    def optional(self, setup: Setup, root: Render) -> Iterator[OptionalPackage]:
         bundle = self.tree.read(f"{self.profile.root_chart}/bundles/{setup.preset}.yaml").decode(
             errors="replace"
         )
         for name, entry in _ENTRY.findall(bundle):
             if re.search(r"^ +optional: *true", entry, re.MULTILINE):
                 charts = re.findall(r"^ +chart: *([\w.-]+)", entry, re.MULTILINE)
-                yield name, tuple(path for chart in charts for path in self._charts.get(chart, ()))
+                inputs = tuple(path for chart in charts for path in self._charts.get(chart, ()))
+                yield OptionalPackage(name, frozenset(), inputs)
 
     def _config_map(self, bundle: str, extra: dict[str, str] | None = None) -> dict[str, Any]:
         bundles = self.profile.bundles

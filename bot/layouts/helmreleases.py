@@ -6,6 +6,7 @@ from typing import Any
 from bot.layouts.layout import Declared
 from bot.layouts.specs import Spec, read_spec
 from rules.model.manifest import Manifest
+from rules.model.profile import Profile
 from rules.model.release import Dependency, Plan, ReleaseKey, Role, ValuesReference
 
 GROUP = "helm.toolkit.fluxcd.io"
@@ -34,8 +35,10 @@ class HelmReleaseSpec(Spec):
     kube_config: dict[str, Any] | None = None
 
 
-def helm_release_plan(manifest: Manifest, parent: Plan, declared: Declared) -> Plan:
+def helm_release_plan(manifest: Manifest, parent: Plan, declared: Declared, profile: Profile) -> Plan:
     spec = read_spec(manifest, HelmReleaseSpec)
+    if manifest.get("metadata", "labels", profile.applications.label):
+        spec.values_from = (ValuesSpec("Secret", profile.cluster_values_secret),)
     default_name = f"{spec.target_namespace}-{manifest.name}" if spec.target_namespace else manifest.name
     # The root chart is only the list of what to install, and waits for none of it.
     from_root = parent.role is Role.ROOT

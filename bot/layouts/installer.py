@@ -8,7 +8,7 @@ from bot.layouts import helmreleases
 from bot.layouts.layout import Declared, Layout, Setup
 from bot.layouts.specs import MalformedError
 from bot.layouts.tenants import application_plans, spare_plans
-from bot.layouts.values import UnavailableValuesError, holder, release_values
+from bot.layouts.values import UnavailableValuesError, has_values, release_values
 from bot.profiles import given_apis
 from bot.render.cluster import Cluster
 from bot.render.manifests import manifest
@@ -47,10 +47,17 @@ class Installer:
         self._root = Plan(
             key=root, target=root, role=Role.ROOT, chart=setup.chart, location=location, values=setup.values
         )
-        self.root_render = self._start(self._root, [])
+        self._root_render = self._start(self._root, [])
+
+    def makes_a_difference(self) -> bool:
+        """Whether the option reaches any release."""
+        root, plain = self._rendered_root(), self._unchanged
+        if plain is None or (root.digests, root.failure) != (plain.root.render.digests, plain.root.failure):
+            return True
+        return not plain.releases.keys().isdisjoint(self._setup.overrides)
 
     def install(self) -> Preset:
-        root = self.root_render.result() if isinstance(self.root_render, Future) else self.root_render
+        root = self._rendered_root()
         self._declared = declared = self._layout.declared(root)
         self._given = Render(self._given.objects + declared.provided)
         self._admit([self._root])
@@ -69,6 +76,7 @@ class Installer:
         return Preset(
             name=self._setup.preset,
             profile=self._profile,
+            files=self._layout.files,
             root=self._releases[self._root.key],
             releases={release.key: release for release in self._in_order()},
             packages=self._declared.packages,
@@ -80,13 +88,16 @@ class Installer:
             unchanged=self._unchanged,
         )
 
+    def _rendered_root(self) -> Render:
+        return self._root_render.result() if isinstance(self._root_render, Future) else self._root_render
+
     def _run(self, plans: Iterable[Plan]) -> None:
         waiting = self._admit(plans)
         running: dict[Future[Render], Plan] = {}
         while waiting or running:
             ready = [(plan, seen) for plan in waiting if (seen := self._sees(plan)) is not None]
             if not ready and not running:
-                # They wait in a circle, or for a release that does not exist. The rules will say so.
+                # They wait in a circle, or for a release or for values that nothing before them brings.
                 plan = min(waiting, key=lambda each: (len(self._ordering.before(each.key)), each.key))
                 ready = [(plan, self._earlier(plan))]
             started = {plan.key for plan, _ in ready}
@@ -120,16 +131,16 @@ class Installer:
         """The releases that it can notice, or None until they are all rendered. Most notice only the root."""
         near = [self._releases[key] for key in (plan.parent, self._root.key) if key in self._releases]
         traits = (
-            self._renderer.traits(self._tree, plan.chart, plan.values)
-            if plan.chart and self._exists(plan)
-            else None
+            plan.chart and self._exists(plan) and self._renderer.traits(self._tree, plan.chart, plan.values)
         )
-        if not isinstance(traits, Traits):
+        if not isinstance(traits, Traits) or (
+            not traits.reads_cluster and has_values(plan, self._cluster(near))
+        ):
             return near
-        cluster = self._cluster(near)
-        if not traits.reads_cluster and all(holder(each, plan, cluster) for each in plan.values_from):
-            return near
-        return self._earlier(plan) if self._ordering.before(plan.key) <= self._releases.keys() else None
+        if not self._ordering.before(plan.key) <= self._releases.keys():
+            return None
+        earlier = self._earlier(plan)
+        return earlier if has_values(plan, self._cluster(earlier)) else None
 
     def _earlier(self, plan: Plan) -> list[Release]:
         keys = sorted({self._root.key, *self._ordering.before(plan.key)} & self._releases.keys())
@@ -149,7 +160,11 @@ class Installer:
                 else _unavailable("a part of its chart is missing", plan)
             )
         try:
-            values = release_values(plan, self._cluster(seen))
+            # Flux retries until the values are there, whichever release brings them.
+            holders = self._cluster(seen)
+            values = release_values(
+                plan, holders if has_values(plan, holders) else self._cluster(self._in_order())
+            )
         except UnavailableValuesError as error:
             return _unavailable(str(error), plan)
         cluster = self._cluster(seen, remote=plan.remote)
@@ -171,7 +186,7 @@ class Installer:
         children = []
         for each in render.of_kind(helmreleases.GROUP, "HelmRelease") if plan.role is not Role.SPARE else ():
             try:
-                children.append(helmreleases.helm_release_plan(each, plan, self._declared))
+                children.append(helmreleases.helm_release_plan(each, plan, self._declared, self._profile))
             except MalformedError as error:
                 self._malformed.append(error.malformed)
         return children

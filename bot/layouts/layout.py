@@ -3,11 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
+from bot.git.files import TreeFiles
 from bot.git.tree import Tree
-from bot.yaml11 import YamlError, load_values, merge
 from rules.model.manifest import Manifest
 from rules.model.package import Malformed, Package, Source
 from rules.model.profile import Profile
@@ -42,24 +41,18 @@ class Declared:
     malformed: tuple[Malformed, ...] = ()
 
 
+class OptionalPackage(NamedTuple):
+    name: str
+    depends_on: frozenset[str]
+    # The files of its charts, and of the charts that it depends on.
+    inputs: tuple[str, ...]
+
+
 class Layout(ABC):
     def __init__(self, tree: Tree, profile: Profile) -> None:
         self.tree = tree
         self.profile = profile
-        self._values: dict[tuple[str, ...], dict[str, Any]] = {}
-
-    def values(self, chart: Chart) -> dict[str, Any]:
-        """A chart's defaults. Empty where they are unreadable, which its render reports."""
-        paths = [
-            path for path in chart.values_files or [f"{chart.path}/values.yaml"] if self.tree.is_file(path)
-        ]
-        key = tuple(paths)
-        if key not in self._values:
-            try:
-                self._values[key] = reduce(merge, map(load_values, self.tree.read_all(paths)), {})
-            except YamlError:
-                self._values[key] = {}
-        return self._values[key]
+        self.files = TreeFiles(tree)
 
     @abstractmethod
     def setups(self) -> list[Setup]:
@@ -73,5 +66,5 @@ class Layout(ABC):
         """The setup with one optional package enabled."""
 
     @abstractmethod
-    def optional(self, setup: Setup, root: Render) -> Iterator[tuple[str, tuple[str, ...]]]:
-        """Each package that the preset leaves out, with the paths that bear on it."""
+    def optional(self, setup: Setup, root: Render) -> Iterator[OptionalPackage]:
+        """Each package that the preset leaves out."""

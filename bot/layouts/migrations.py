@@ -1,28 +1,27 @@
 """Reads a commit's migration scripts."""
 
 import re
-from contextlib import suppress
 
-from bot.layouts.layout import Layout
+from rules.model.files import Files
 from rules.model.location import Location
 from rules.model.manifest import dig
 from rules.model.platform import Migrations, Script
-from rules.model.release import Chart
+from rules.model.profile import Profile
+
+_NUMBER = re.compile(r"0|[1-9][0-9]{0,8}")
 
 
-def read_migrations(layout: Layout) -> Migrations:
-    tree, profile = layout.tree, layout.profile
-    folder = next((each for each in profile.migrations.folders if tree.is_folder(each)), None)
+def read_migrations(files: Files, profile: Profile) -> Migrations:
+    folder = next((each for each in profile.migrations.folders if files.below(each)), None)
     if folder is None:
         return Migrations()
-    names = [name for name in tree.names(folder) if re.fullmatch(r"0|[1-9][0-9]{0,8}", name)]
-    paths = {int(name): f"{folder}/{name}" for name in names if tree.is_file(f"{folder}/{name}")}
-    texts = (data.decode("utf-8-sig", errors="replace") for data in tree.read_all(list(paths.values())))
-    scripts = {number: Script(path, text) for (number, path), text in zip(paths.items(), texts, strict=True)}
-    pointer = tuple(profile.migrations.target_key.split("."))
-    written = dig(layout.values(Chart(profile.root_chart)), *pointer)
-    target = None
-    with suppress(ValueError):
-        target = int(str(written))
-    location = None if written is None else Location(f"{profile.root_chart}/values.yaml", pointer)
-    return Migrations(folder, dict(sorted(scripts.items())), target, location)
+    numbers = {f"{folder}/{name}": int(name) for name in files.below(folder) if _NUMBER.fullmatch(name)}
+    scripts = {numbers[path]: Script(path, text) for path, text in files.texts(numbers).items()}
+    target = Location(f"{profile.root_chart}/values.yaml", tuple(profile.migrations.target_key.split(".")))
+    written = dig(files.values(target.path), *target.pointer)
+    return Migrations(
+        folder,
+        dict(sorted(scripts.items())),
+        int(written) if _NUMBER.fullmatch(str(written)) else None,
+        None if written is None else target,
+    )

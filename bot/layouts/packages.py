@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import structs
 
 from bot.git.tree import Tree
-from bot.layouts.layout import Declared, Layout, Setup
+from bot.layouts.layout import Declared, Layout, OptionalPackage, Setup
 from bot.layouts.sources import SourceReader, artifact_name
 from bot.layouts.specs import MalformedError, Spec, read_spec
 from bot.render.manifests import manifest as make_manifest
@@ -75,17 +75,18 @@ class PackagesLayout(Layout):
 
     def switched_on(self, setup: Setup, name: str) -> Setup:
         key = self.profile.options.enable_key
-        enabled = dig(self.values(setup.chart), *key.split("."))
+        enabled = dig(self.files.values(*setup.chart.defaults), *key.split("."))
         listed = [*enabled, name] if isinstance(enabled, list) else [name]
         return replace(setup, values=nested(key, listed), option=f"{name} enabled")
 
-    def optional(self, setup: Setup, root: Render) -> Iterator[tuple[str, tuple[str, ...]]]:
+    def optional(self, setup: Setup, root: Render) -> Iterator[OptionalPackage]:
         sources, specs, _ = self._read(root)
         for name, source in sources.items():
             if name not in specs and self.profile.options.enable_key:
                 needed = {each for variant in source.variants.values() for each in variant.depends_on}
                 near = [source, *(sources[each] for each in sorted(needed) if each in sources)]
-                yield name, tuple(path for each in near for chart in _charts(each) for path in chart.inputs)
+                inputs = tuple(path for each in near for chart in _charts(each) for path in chart.inputs)
+                yield OptionalPackage(name, frozenset(needed), inputs)
 
     def _read(
         self, root: Render

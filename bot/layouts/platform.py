@@ -1,15 +1,19 @@
 """Builds the Platform of one commit."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Sequence
 
-from bot.git.tree import Tree, within
+from bot.git.tree import Tree
 from bot.layouts.bundles import BundlesLayout
+from bot.layouts.edits import Edits
 from bot.layouts.installer import Installer
 from bot.layouts.layout import Layout
 from bot.layouts.migrations import read_migrations
+from bot.layouts.options import Option, options
 from bot.layouts.packages import PackagesLayout
 from bot.render.renderer import Renderer
-from rules.model.platform import Platform
+from bot.schemas import kubernetes_schemas
+from rules.model.platform import Migrations, Platform, Unchecked
+from rules.model.preset import Preset
 from rules.model.profile import Profile
 
 
@@ -22,20 +26,56 @@ def has_platform(tree: Tree, profile: Profile) -> bool:
     return bool(profile.root_chart) and tree.is_file(f"{profile.root_chart}/Chart.yaml")
 
 
-def touches(paths: Set[str], tree: Tree, inputs: Iterable[str]) -> bool:
-    """Whether any of the paths is in these files and folders, or behind a link in them."""
-    reached = {real for each in inputs for real in (each, *tree.reach(each))}
-    return any(within(path, real) or within(real, path) for real in reached for path in paths)
-
-
 def platform_inputs(profile: Profile) -> tuple[str, ...]:
     return (profile.root_chart, profile.packages_folder, *profile.migrations.folders, *profile.watched_files)
 
 
-def build_platform(layout: Layout, renderer: Renderer, only: str | None = None) -> Platform:
-    # All are made first, so that their root charts render side by side.
-    installers = [
-        Installer(layout, renderer, setup) for setup in layout.setups() if only in (None, setup.preset)
-    ]
-    presets = [installer.install() for installer in installers]
-    return Platform(layout.profile, {preset.label: preset for preset in presets}, read_migrations(layout))
+def unrendered_platform(layout: Layout) -> Platform:
+    return _platform(layout, [], Migrations())
+
+
+class PlatformBuilder:
+    """Installs the plain presets at once. Both sides of a change then try the same options."""
+
+    def __init__(self, layout: Layout, renderer: Renderer, only: str | None = None) -> None:
+        self._layout = layout
+        self._renderer = renderer
+        self._setups = {setup.preset: setup for setup in layout.setups() if only in (None, setup.preset)}
+        # All are made before any installs, so that their root charts render side by side.
+        self._installers = [Installer(layout, renderer, setup) for setup in self._setups.values()]
+        self._plain = {(preset := installer.install()).name: preset for installer in self._installers}
+
+    def plain(self) -> Platform:
+        return _platform(self._layout, list(self._plain.values()), self._migrations())
+
+    def options(self, edits: Edits | None = None) -> tuple[list[Option], tuple[Unchecked, ...]]:
+        return options(self._layout, list(self._plain.values()), edits)
+
+    def explored(
+        self, chosen: Sequence[Option], skipped: tuple[Unchecked, ...], edits: Edits | None = None
+    ) -> Platform:
+        """With the options flipped, and with the charts that are still unused after that."""
+        setups = [flip(self._layout, self._setups[name]) for name, flip in chosen if name in self._setups]
+        installers = [
+            Installer(self._layout, self._renderer, setup, self._plain[setup.preset]) for setup in setups
+        ]
+        flipped = [installer.install() for installer in installers if installer.makes_a_difference()]
+        presets = [*self._plain.values(), *flipped]
+        if presets:
+            presets[0] = self._installers[0].add_spares(
+                (release for preset in presets for release in preset.judged),
+                lambda plan: edits is None or (plan.chart is not None and edits.touch(plan.chart.inputs)),
+            )
+        return _platform(self._layout, presets, self._migrations(), skipped)
+
+    def _migrations(self) -> Migrations:
+        return read_migrations(self._layout.files, self._layout.profile)
+
+
+def _platform(
+    layout: Layout, presets: list[Preset], migrations: Migrations, skipped: tuple[Unchecked, ...] = ()
+) -> Platform:
+    schemas = kubernetes_schemas(layout.profile.kubernetes_version)
+    return Platform(
+        layout.profile, layout.files, schemas, {each.label: each for each in presets}, migrations, skipped
+    )

@@ -105,6 +105,6 @@ class SourceReader:
                 )
 
     def _path(self, inside: str) -> str:
-        """The cluster has only the packages folder. A path that leaves it is kept apart from every real one."""
+        """The cluster has only the packages folder, so a path that leaves it must name nothing."""
         path = posixpath.normpath(f"{self._folder}/{inside}")
         return path if within(path, self._folder) else f"{self._folder}/(outside)/{inside.replace('..', '…')}"

@@ -22,16 +22,17 @@ def application_plans(releases: Iterable[Release], declared: Declared, profile: 
 
 def _instance(definition: Manifest, owner: Release, declared: Declared, profile: Profile) -> Plan:
     spec = definition.get("spec", "release")
-    prefix = text(spec, "prefix")
+    prefix, kind = text(spec, "prefix"), text(definition.body, "spec", "application", "kind")
+    name = profile.applications.names.get(kind, INSTANCE_NAME)
     # An application with no prefix is one of a kind in its tenant, and is named after itself.
-    key = ReleaseKey(profile.applications.namespace, prefix + INSTANCE_NAME if prefix else definition.name)
+    key = ReleaseKey(profile.applications.namespace, prefix + name if prefix else definition.name)
     return Plan(
         key=key,
         target=key,
         role=Role.APPLICATION,
         chart=declared.chart_for(spec) if isinstance(spec, dict) else None,
         location=definition.at("spec", "release"),
-        values=profile.applications.values.get(text(definition.body, "spec", "application", "kind"), {}),
+        values=profile.applications.values.get(kind, {}),
         values_from=_tenant_values(profile),
         package=owner.package,
         parent=owner.key,
@@ -61,4 +62,6 @@ def spare_plans(releases: Iterable[Release], declared: Declared, profile: Profil
 
 
 def _tenant_values(profile: Profile) -> tuple[ValuesReference, ...]:
-    return (ValuesReference("Secret", profile.cluster_values_secret, optional=True),)
+    return (
+        (ValuesReference("Secret", profile.cluster_values_secret),) if profile.cluster_values_secret else ()
+    )

@@ -16,7 +16,11 @@ class UnavailableValuesError(Exception):
     pass
 
 
-def holder(reference: ValuesReference, plan: Plan, cluster: Cluster) -> Manifest | None:
+def has_values(plan: Plan, cluster: Cluster) -> bool:
+    return all(_holder(reference, plan, cluster) for reference in plan.values_from)
+
+
+def _holder(reference: ValuesReference, plan: Plan, cluster: Cluster) -> Manifest | None:
     return next(cluster.find("v1", reference.kind, plan.key.namespace, reference.name), None)
 
 
@@ -25,10 +29,10 @@ def release_values(plan: Plan, cluster: Cluster) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for reference in plan.values_from:
         source = f"{reference.kind} {plan.key.namespace}/{reference.name}"
-        if not (manifest := holder(reference, plan, cluster)):
+        if not (manifest := _holder(reference, plan, cluster)):
             if reference.optional:
                 continue
-            raise UnavailableValuesError(f"its values come from {source}, which nothing before it renders")
+            raise UnavailableValuesError(f"its values come from {source}, which no release renders")
         try:
             content = _content(manifest, reference.key)
             values = merge(

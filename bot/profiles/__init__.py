@@ -2,7 +2,7 @@
 
 import re
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, reduce
 from importlib.resources import files
 from typing import Any
 
@@ -22,9 +22,15 @@ SHIPPED = ("cozystack",)
 
 def load_profile(base: Tree, *others: Tree) -> Profile:
     """The configuration is the base's alone, so that a pull request cannot switch off its own review."""
-    shipped = [load_values(files(__name__).joinpath(f"{name}.yaml").read_bytes()) for name in SHIPPED]
+    shipped = [_shipped(name) for name in SHIPPED]
     fitting = (each for each in shipped for tree in (base, *others) if tree.is_folder(each["rootChart"]))
     return configured(next(fitting, {}), base.read(CONFIG_FILE) if base.is_file(CONFIG_FILE) else b"")
+
+
+def _shipped(name: str) -> dict[str, Any]:
+    return reduce(
+        merge, (load_values(file.read_bytes()) for file in files(__name__).joinpath(name).iterdir())
+    )
 
 
 def configured(defaults: dict[str, Any], config: bytes) -> Profile:

@@ -21,7 +21,10 @@ class Cluster:
         return self._given_apis.find(api_version, kind) or self._added.find(api_version, kind)
 
     def kinds(self, api_version: str) -> set[str]:
-        return self._given_apis.kinds(api_version) | self._added.kinds(api_version)
+        """Where the API does not list its kinds, those that have an object."""
+        listed = self._given_apis.kinds(api_version) | self._added.kinds(api_version)
+        objects = (manifest for render in self._renders for manifest in render.objects)
+        return listed or {manifest.kind for manifest in objects if manifest.api_version == api_version}
 
     def capabilities(self, traits: Traits) -> list[str]:
         """Those of its capabilities that a chart with these traits could test for."""

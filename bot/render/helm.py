@@ -1,11 +1,12 @@
 """Runs Helm with a clean environment, and limits on time, memory and output."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -23,6 +24,9 @@ class Limits:
     wall_seconds: int = 25
     memory_megabytes: int = 1024
     output_megabytes: int = 32
+
+
+LIMITS = Limits()
 
 
 class Outcome(NamedTuple):
@@ -44,7 +48,7 @@ def find_helm(*, offline: bool = False) -> Path:
 @dataclass(frozen=True)
 class Helm:
     binary: Path
-    limits: Limits = Limits()
+    limits: Limits = field(default_factory=lambda: LIMITS)
 
     @property
     def identity(self) -> str:
@@ -121,7 +125,7 @@ class Helm:
         _, found, error = f"\n{log}".partition("\nError: ")
         if status in (-signal.SIGKILL, -signal.SIGXCPU):
             raise LimitError(f"Helm took over {self.limits.cpu_seconds} s of processor time")
-        if status == -signal.SIGXFSZ or error.rstrip().endswith("file too large"):
+        if status == -signal.SIGXFSZ or re.match(r"write .*: file too large", error):
             raise self._too_much_output()
         if not found and any(sign in log for sign in ("out of memory", "cannot allocate", "stack overflow")):
             raise LimitError(f"Helm needed over {self.limits.memory_megabytes} MB of memory")

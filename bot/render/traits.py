@@ -19,12 +19,11 @@ _CAPABILITY = re.compile(r'APIVersions\.Has\s+"([^"\\]*)"')
 _LOOKUP_KIND = re.compile(r'\blookup\s+(?:"[^"]*"|\S+)\s+"(\w+)"')
 _CALL = r"(?<![\w.$])(?:%s)(?![\w.])"
 _RANDOM = re.compile(
-    _CALL
-    % r"rand(?:AlphaNum|Alpha|Ascii|Numeric|Bytes)|gen(?:PrivateKey|(?:CA|SelfSignedCert|SignedCert)(?:WithKey)?)"
-    r"|uuidv4|bcrypt|htpasswd|encryptAES"
+    _CALL % r"rand(?:AlphaNum|Alpha|Ascii|Numeric|Bytes)|shuffle|uuidv4|bcrypt|htpasswd|encryptAES"
+    r"|gen(?:PrivateKey|(?:CA|SelfSignedCert|SignedCert)(?:WithKey)?)"
 )
 # These have so few outcomes that two renders often agree by chance.
-_FEW_OUTCOMES = re.compile(_CALL % r"randInt|shuffle|rand(?:AlphaNum|Alpha|Ascii|Numeric) [123]")
+_FEW_OUTCOMES = re.compile(_CALL % r"randInt|rand(?:AlphaNum|Alpha|Ascii|Numeric) [123]")
 _CLOCK = re.compile(_CALL % "now|ago")
 _WHOLE_VALUES = re.compile(r'\bValues\b(?!\.(?!AsMap)\w|\s+")|\b(?:to\w*(?:Yaml|Json)|range)\s+\$(?![\w.])')
 

@@ -19,8 +19,8 @@ def headline(report: Report) -> str:
 
 def conflict_notice(report: Report) -> str:
     return (
-        f"This branch conflicts with its base in {listing(report.conflicts, most=10)}, so it was compared with "
-        "the commit that it started from. What the merge would do is not known until that is resolved."
+        f"This branch conflicts with its base in {listing(report.conflicts, most=10)}, so it was compared "
+        "with the commit that it started from. What the merge would do is not known until that is resolved."
     )
 
 

@@ -13,6 +13,7 @@ from bot.github.model import PullRequest, Repository
 from bot.server import metrics
 from bot.server.storage import Storage
 from bot.server.verdict import SUPERSEDED, Verdict, from_error, from_report
+from rules.model.change import PullContext
 
 log = logging.getLogger(__name__)
 
@@ -84,7 +85,7 @@ class Reviewer:
             base=base,
             head=run.pull.head,
             cache_dir=self.storage.cache(run.repository),
-            base_branch=run.pull.base_branch,
+            pull=PullContext(base_branch=run.pull.base_branch),
         )
         return from_report(pipeline.check(request))
 

@@ -8,7 +8,7 @@ from rules.diff.edges import changed_edges, neighbourhood
 from rules.diff.pairs import PresetPair, preset_pairs
 from rules.diff.releases import changed_releases
 from rules.diff.tolerations import changed_tolerations
-from rules.model.platform import Change
+from rules.model.change import Change
 from rules.model.release import ReleaseKey
 from rules.report import Changes, Edge, ReleaseChange, TolerationChange
 
@@ -17,7 +17,14 @@ Row = TypeVar("Row", ReleaseChange, Edge, TolerationChange)
 
 def summarise(change: Change) -> Changes:
     pairs = list(preset_pairs(change))
-    releases = _across(pairs, changed_releases)
+    # A release is listed under an option only if that is the first place where it differs.
+    first: dict[tuple[str, str], ReleaseChange] = {}
+    plain = {pair.label for pair in pairs if not pair.option}
+    releases = tuple(
+        row
+        for row in _across(pairs, changed_releases)
+        if first.setdefault((row.namespace, row.name), row) is row or row.presets[0] in plain
+    )
     edges = _across(pairs, changed_edges)
     differing = {name for row in releases for name in row.presets} | {n for e in edges for n in e.presets}
     return Changes(

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rules.model.change import Change
 from rules.model.manifest import Manifest
-from rules.model.platform import Change
 from rules.model.preset import Preset
 from rules.model.release import Release, ReleaseKey
 
@@ -25,6 +25,8 @@ class PresetPair(NamedTuple):
     def releases(self) -> Iterator[tuple[ReleaseKey, Release | None, Release | None]]:
         """Without those that did not render, of which nothing can be said."""
         for key, old, new in self._all_releases():
+            if old and new and self.old and self.new and self.old.unseen(key) != self.new.unseen(key):
+                continue
             if not (_hidden(old, self.new) or _hidden(new, self.old)):
                 yield key, old, new
 

@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from rules.migration.shell import Line, logical_lines
 from rules.model.location import Location
 from rules.model.platform import Script
-from rules.model.profile import MigrationsProfile
+from rules.model.profile.layout import MigrationsProfile
 from rules.rule import Level, Problem, Side, side_rule
 
 # How far below a ConfigMap's name its `version` can be, in a manifest written inside the script.
@@ -50,7 +50,8 @@ def _check(number: int, script: Script, profile: MigrationsProfile) -> Iterator[
     yield Problem(
         key=(number,),
         level=level,
-        message=f"Migration {number} {fault}. It must stamp {number + 1}, or the next upgrade starts at the wrong script.",
+        message=f"Migration {number} {fault}. It must stamp {number + 1}, "
+        "or the next upgrade starts at the wrong script.",
         help=f"End every path through the script by stamping {number + 1}.",
         edit=f"{profile.stamp_functions[0]} {number + 1}" if profile.stamp_functions else "",
         location=Location(script.path, line=line),

@@ -14,7 +14,7 @@ Passes:
 
 from collections.abc import Iterator
 
-from rules.rule import Level, Problem, Side, side_rule
+from rules.rule import Level, Patch, Problem, Side, side_rule
 from rules.words import quote
 
 
@@ -42,5 +42,6 @@ def rule(side: Side) -> Iterator[Problem]:
         message=f"{quote(key)} is {'not a number' if target is None else target}, so {outcome}.",
         help=f"Set it to {last + 1}, one more than the last script.",
         edit=f"{key.rpartition('.')[2]}: {last + 1}",
+        patch=Patch(migrations.target_location, last + 1),
         location=migrations.target_location,
     )

@@ -1,11 +1,13 @@
-"""One commit, and the change from one commit to another."""
+"""What a cluster would do with one commit."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rules.model.files import Files
 from rules.model.location import Location
 from rules.model.preset import Preset
 from rules.model.profile import Profile
+from rules.model.schemas import Schemas
 
 
 class Script(NamedTuple):
@@ -30,6 +32,8 @@ class Unchecked(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Platform:
     profile: Profile
+    files: Files
+    schemas: Schemas
     # By label. The presets as they are come first, then those with an option flipped.
     presets: dict[str, Preset] = field(default_factory=dict)
     migrations: Migrations = field(default_factory=Migrations)
@@ -43,11 +47,3 @@ class Platform:
     def counterpart(self, other: Preset) -> Preset | None:
         """This side's version of a preset. An option that changes nothing here leaves the plain one."""
         return self.presets.get(other.label) or self.presets.get(other.name)
-
-
-@dataclass(frozen=True, eq=False)
-class Change:
-    base: Platform
-    # The head merged into the base.
-    head: Platform
-    paths: frozenset[str] = frozenset()

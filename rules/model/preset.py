@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rules.model.api import ApiSet
+from rules.model.files import Files
 from rules.model.manifest import Manifest, ObjectId
 from rules.model.ordering import Ordering
 from rules.model.package import Malformed, Package, Source
@@ -23,6 +24,7 @@ class Owned(NamedTuple):
 class Preset:
     name: str
     profile: Profile
+    files: Files
     root: Release
     # Parents come before their children. The root is among them.
     releases: dict[ReleaseKey, Release]
@@ -63,6 +65,17 @@ class Preset:
         return not self.malformed and not any(
             each.failure for each in self.local if self.ordering.in_platform(each.key)
         )
+
+    def unseen(self, key: ReleaseKey) -> frozenset[ReleaseKey]:
+        """The earlier releases that did not render, if this one looked for something and did not find it."""
+        render = self.releases[key].render
+        if self._failed and (render.unmet_capabilities or not all(each.found for each in render.lookups)):
+            return self._failed & self.ordering.before(key)
+        return frozenset()
+
+    @cached_property
+    def _failed(self) -> frozenset[ReleaseKey]:
+        return frozenset(key for key, release in self.releases.items() if release.failure)
 
     @cached_property
     def apis(self) -> ApiSet:

@@ -86,6 +86,11 @@ class Chart(NamedTuple):
     values_files: tuple[str, ...] = ()
 
     @property
+    def defaults(self) -> tuple[str, ...]:
+        """The files that its default values come from."""
+        return self.values_files or (f"{self.path}/values.yaml",)
+
+    @property
     def inputs(self) -> tuple[str, ...]:
         return (self.path, *(path for _, path in self.libraries), *self.values_files)
 

@@ -33,8 +33,8 @@ def rule(preset: Preset) -> Iterator[Problem]:
                 yield Problem(
                     key=(release.key, manifest, *(step for step in pointer if isinstance(step, str))),
                     level=Level.ERROR if certain else Level.WARNING,
-                    message=f"{quote(manifest)} in {quote(release)} has the key {quote(dotted(pointer))} twice. "
-                    f"{outcome}.",
+                    message=f"{quote(manifest)} in {quote(release)} has the key "
+                    f"{quote(dotted(pointer))} twice. {outcome}.",
                     help=f"Merge the two {quote(pointer[-1])} entries into one.",
                     # The key is named again so that the line is that of its second use.
                     location=manifest.at(*pointer, pointer[-1]),

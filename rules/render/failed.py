@@ -32,7 +32,8 @@ def rule(side: Side) -> Iterator[Problem]:
                     key=(failure.location.path,),
                     level=Level.WARNING if spare else Level.ERROR,
                     message=f"Helm cannot render {quote(failure.location.path)}: {quote(failure.reason)}.",
-                    help=f"Fix the template or its values. `cozybot render --preset {preset.name}` tries it again.",
+                    help=f"Fix the template or its values. "
+                    f"`cozybot render --preset {preset.name}` tries it again.",
                     location=failure.location,
                     victims=Victims("That breaks", (str(release),), each_counts=True),
                     # The parent is evidence too: where it failed, this release was never reached.

@@ -31,7 +31,7 @@ def rule(side: Side) -> Iterator[Problem]:
                     key=(failure.location.path,),
                     level=Level.ERROR,
                     message=f"{quote(failure.location.path)} hit a limit: {failure.reason}.",
-                    help="Look for a loop or a recursion that does not end, or for a file that is far too big.",
+                    help="Look for a loop or a recursion that does not end, or for a huge file.",
                     location=failure.location,
                     victims=Victims("That leaves unchecked", (str(release),)),
                 )

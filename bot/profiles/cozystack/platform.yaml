@@ -4,6 +4,7 @@ rootRelease: cozystack-platform
 rootNamespace: cozy-system
 packagesFolder: packages
 clusterValuesSecret: cozystack-values
+watchedFiles: [go.mod]
 kubernetesVersion: 1.34.0
 
 objects:
@@ -24,6 +25,22 @@ objects:
       labels: {node-role.kubernetes.io/control-plane: ""}
     status:
       addresses: [{type: InternalIP, address: 192.0.2.1}]
+  - apiVersion: v1
+    kind: Node
+    metadata:
+      name: k3s-control-plane
+      labels: {node-role.kubernetes.io/control-plane: "true"}
+    status:
+      addresses: [{type: InternalIP, address: 192.0.2.2}]
+  # The object storage controller writes this for the Harbor instance.
+  - apiVersion: v1
+    kind: Secret
+    metadata: {name: harbor-example-registry-bucket, namespace: tenant-root}
+    stringData:
+      BucketInfo: |
+        spec:
+          bucketName: simulated
+          secretS3: {endpoint: "https://s3.invalid", region: simulated, accessKeyID: id, accessSecretKey: key}
   - apiVersion: source.toolkit.fluxcd.io/v1
     kind: OCIRepository
     metadata: {name: cozystack-platform, namespace: cozy-system}
@@ -71,7 +88,15 @@ bundles:
 
 applications:
   namespace: tenant-root
+  label: apps.cozystack.io/application.kind
+  names:
+    KubernetesNodes: example-pool
+  values:
+    KubernetesNodes: {cluster: example}
 
 options:
   enableKey: bundles.enabledPackages
   bundlesKey: bundles
+  clusterSwitches:
+    oidc-enabled: authentication.oidc.enabled
+    gateway-enabled: gateway.enabled

@@ -1,0 +1,51 @@
+"""What a change edits, for deciding which options are worth trying."""
+
+import re
+from collections.abc import Iterable, Set
+from functools import cached_property
+
+from bot.git.tree import Tree, within
+from bot.layouts.layout import Layout
+
+_CHART_TEXT = (".yaml", ".yml", ".tpl", ".json", ".txt")
+
+
+def touches(paths: Set[str], tree: Tree, inputs: Iterable[str]) -> bool:
+    """Whether any of the paths is in these files and folders, or behind a link in them."""
+    reached = {real for each in inputs for real in (each, *tree.reach(each))}
+    return any(within(path, real) or within(real, path) for real in reached for path in paths)
+
+
+def names(name: str, text: str) -> bool:
+    return name in text and re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text) is not None
+
+
+class Edits:
+    def __init__(self, paths: Set[str], old: Layout, new: Layout) -> None:
+        self._paths = paths
+        self._layouts = old, new
+
+    def touch(self, inputs: Iterable[str]) -> bool:
+        inputs = set(inputs)
+        return any(touches(self._paths, layout.tree, inputs) for layout in self._layouts)
+
+    def files(self, folder: str) -> dict[str, str]:
+        """Each changed file below the folder, with the text of both its versions."""
+        return {path: f"{old}\n{new}" for path, (old, new) in self._versions.items() if within(path, folder)}
+
+    def lines(self, folder: str) -> str:
+        """The lines that only one version of those files has."""
+        versions = (self._versions[path] for path in self.files(folder))
+        return "\n".join(line for old, new in versions for line in {*old.splitlines()} ^ {*new.splitlines()})
+
+    @cached_property
+    def _versions(self) -> dict[str, tuple[str, str]]:
+        folder = self._layouts[1].profile.packages_folder, self._layouts[1].profile.root_chart
+        paths = sorted(
+            path
+            for path in self._paths
+            if path.endswith(_CHART_TEXT) and any(within(path, each) for each in folder)
+            if "/templates/" in path or not re.search(r"/(tests|images|examples|crds)/", path)
+        )
+        old, new = (layout.files.texts(paths) for layout in self._layouts)
+        return {path: (old.get(path, ""), new.get(path, "")) for path in paths}

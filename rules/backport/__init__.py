@@ -1,0 +1,3 @@
+"""A change must also work on the release branches."""
+
+RULES = ()

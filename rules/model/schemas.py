@@ -1,0 +1,7 @@
+"""Kubernetes' own schemas."""
+
+from typing import Protocol
+
+
+class Schemas(Protocol):
+    pass

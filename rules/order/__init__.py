@@ -1,0 +1,3 @@
+"""What a release needs must be there before it."""
+
+RULES = ()

@@ -1,0 +1,3 @@
+"""What a project asks of a pull request."""
+
+RULES = ()

@@ -1,0 +1,3 @@
+"""Every workload needs a node that it can run on."""
+
+RULES = ()

@@ -1,0 +1,3 @@
+"""An upgrade from the base must go through, and lose nothing."""
+
+RULES = ()
