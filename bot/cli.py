@@ -70,18 +70,29 @@ def check(
     base_branch: Annotated[
         str | None, typer.Option(metavar="NAME", help="The branch, when --base is a commit id.")
     ] = None,
+    backport: Annotated[
+        list[str] | None, typer.Option(metavar="REV", help="Also try the change on this branch. Repeatable.")
+    ] = None,
+    label: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A label of the pull request. Repeatable.")
+    ] = None,
+    body_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The description of the pull request.")
+    ] = None,
     output: Format = ReportFormat.TEXT,
     cache_dir: CacheDir = DEFAULT_CACHE,
     offline: Offline = False,
 ) -> None:
     """Report what merging the head into the base would break."""
+    body = body_file.read_text(encoding="utf-8-sig", errors="replace") if body_file else None
     with _progress() as progress:
         report = pipeline.check(
             pipeline.CheckRequest(
                 repo=repo,
                 base=base,
                 head=head,
-                pull=PullContext(base_branch=base_branch),
+                pull=PullContext(base_branch=base_branch, labels=tuple(label or ()), body=body),
+                backports=tuple(backport or ()),
                 cache_dir=cache_dir,
                 offline=offline,
                 progress=progress,

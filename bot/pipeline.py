@@ -89,6 +89,11 @@ def render(request: Request, preset: str | None = None) -> Platform:
         return PlatformBuilder(layout, renderer, only=preset).plain()
 
 
+def profile_at(repo: Path, revision: str) -> Profile:
+    with Repository.open(repo) as repository:
+        return load_profile(Tree(repository, repository.commit(revision)))
+
+
 @contextmanager
 def _workspace(request: Request) -> Iterator[tuple[Repository, Renderer]]:
     with Repository.open(request.repo) as repository:

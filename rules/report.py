@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
+from rules.model.backport import Backport
 from rules.model.location import Location
 from rules.model.platform import Unchecked
 from rules.rule import Level, Patch
@@ -107,6 +108,7 @@ class Report:
     head: str
     findings: tuple[Finding, ...] = ()
     changes: Changes = field(default_factory=Changes)
+    backports: tuple[Backport, ...] = ()
     unchecked: tuple[Unchecked, ...] = ()
     # Files in which the head conflicts with the base. The head was then compared with the merge base.
     conflicts: tuple[str, ...] = ()
@@ -119,7 +121,7 @@ class Report:
     def noteworthy(self) -> bool:
         """Whether it earns a comment on the pull request."""
         news = any(finding.status is not Status.EXISTING for finding in self.findings)
-        return news or bool(self.changes.edges or self.changes.tolerations)
+        return news or bool(self.changes.edges or self.changes.tolerations or self.backports)
 
     def having(self, status: Status) -> list[Finding]:
         return [finding for finding in self.findings if finding.status is status]

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from json import dumps
 from typing import Any
 
+from bot.reports.backports import backports_json
 from rules.report import Finding, Report
 
 
@@ -22,7 +23,7 @@ def json(report: Report) -> str:
             "tolerations": [asdict(each) for each in changes.tolerations],
             "identical_presets": changes.identical_presets,
         },
-        "backports": [],
+        "backports": backports_json(report.backports, _finding),
         "unchecked": [each._asdict() for each in report.unchecked],
     }
     return dumps(document, indent=2) + "\n"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from bot.reports.backports import backports_markdown
 from bot.reports.escape import block, cell, code, prose
 from bot.reports.mermaid import picture
 from bot.reports.wording import conflict_notice, headline, place, tolerated
@@ -74,6 +75,7 @@ def _sections(report: Report) -> list[Section]:
     return [
         Section("Findings", [_finding(each) for each in report.having(Status.NEW)]),
         Section("What this repairs", [_repair(each) for each in report.having(Status.FIXED)]),
+        Section("Backports", list(backports_markdown(report.backports, _finding, _repair))),
         Section("Dependencies", edges, graph),
         Section("Tolerations", tolerations, _header("Workload", "Before", "After", "Presets")),
         Section(

@@ -5,6 +5,7 @@ from textwrap import fill, indent
 
 from typer import style
 
+from bot.reports.backports import backports_text
 from bot.reports.escape import printable
 from bot.reports.wording import conflict_notice, headline, place, toleration_line
 from rules.report import Finding, Report, Status
@@ -23,6 +24,7 @@ def text(report: Report) -> str:
     parts = [
         *([_wrapped(conflict_notice(report))] if report.conflicts else []),
         *map(_finding, report.findings),
+        *backports_text(report.backports, _finding),
         *_section("Releases", releases),
         *_section("Dependencies", edges),
         *_section("Tolerations", (_row(toleration_line(each), each.presets) for each in changes.tolerations)),
