@@ -6,16 +6,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from http import HTTPStatus
+from itertools import count
+from typing import Any
 
-import httpx
 from github import Auth, Github, GithubException
 from requests import RequestException
 
 from bot.github.client import RepositoryClient
 from bot.github.errors import TransientError, refusal
+from bot.github.host import TIMEOUT_SECONDS, Host
 from bot.github.model import Repository
 
-TIMEOUT_SECONDS = 15
+PAGE_SIZE = 100
 RENEW_SECONDS_BEFORE_EXPIRY = 600
 TOKEN_PERMISSIONS = {"checks": "write", "contents": "read", "metadata": "read", "pull_requests": "write"}
 
@@ -29,11 +31,25 @@ class _Token:
 class App:
     """Safe to share between threads."""
 
-    def __init__(self, app_id: int, private_key: str, api_url: str) -> None:
+    def __init__(self, app_id: int, private_key: str, host: Host) -> None:
         self._id = app_id
         self._auth = Auth.AppAuth(app_id, private_key)
-        self._api_url = api_url.rstrip("/")
+        self.host = host
         self._tokens: dict[Repository, _Token] = {}
+
+    def registration(self) -> dict[str, Any]:
+        """The App as GitHub has it: its `slug`, `html_url`, `permissions` and `events`."""
+        return dict(self._call("GET", "/app"))
+
+    def webhook_url(self) -> str:
+        return str(self._call("GET", "/app/hook/config").get("url") or "")
+
+    def installations(self) -> Iterator[dict[str, Any]]:
+        for page in count(1):
+            found = self._call("GET", f"/app/installations?per_page={PAGE_SIZE}&page={page}")
+            yield from found
+            if len(found) < PAGE_SIZE:
+                return
 
     def token(self, repository: Repository) -> str:
         """A token for this repository alone, good for some minutes at least."""
@@ -47,9 +63,10 @@ class App:
         """A client for one thread. GitHub's failures leave the block as CozybotError or TransientError."""
         github = Github(
             auth=Auth.Token(self.token(repository)),
-            base_url=self._api_url,
+            base_url=self.host.api_url,
+            verify=str(self.host.ca_file) if self.host.ca_file else True,
             timeout=TIMEOUT_SECONDS,
-            per_page=100,
+            per_page=PAGE_SIZE,
             lazy=True,
             # PyGithub would resend a POST that may have arrived. Jobs retry, and look before they post.
             retry=None,
@@ -68,20 +85,13 @@ class App:
 
     def _mint(self, repository: Repository) -> _Token:
         # PyGithub can narrow a token's permissions, but not its repositories.
-        try:
-            response = httpx.post(
-                f"{self._api_url}/app/installations/{repository.installation_id}/access_tokens",
-                headers={
-                    "Authorization": f"Bearer {self._auth.token}",
-                    "Accept": "application/vnd.github+json",
-                },
-                json={"repository_ids": [repository.id], "permissions": TOKEN_PERMISSIONS},
-                timeout=TIMEOUT_SECONDS,
-            )
-        except httpx.RequestError as error:
-            raise TransientError(f"GitHub did not answer: {error}") from None
-        if not response.is_success:
-            raise refusal(response.status_code, response.headers, response.text)
-        grant = response.json()
+        grant = self._call(
+            "POST",
+            f"/app/installations/{repository.installation_id}/access_tokens",
+            {"repository_ids": [repository.id], "permissions": TOKEN_PERMISSIONS},
+        )
         expiry = datetime.fromisoformat(grant["expires_at"]).timestamp()
         return _Token(grant["token"], expiry - RENEW_SECONDS_BEFORE_EXPIRY)
+
+    def _call(self, method: str, path: str, body: object = None) -> Any:
+        return self.host.call(method, path, bearer=self._auth.token, body=body)

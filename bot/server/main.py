@@ -7,7 +7,6 @@ import socket
 import uvicorn
 
 from bot.errors import CozybotError
-from bot.github.app import App
 from bot.server.jobs import running_jobs
 from bot.server.reviewer import Reviewer
 from bot.server.settings import load_settings
@@ -19,7 +18,7 @@ log = logging.getLogger(__name__)
 
 def serve(host: str, port: int) -> None:
     settings = load_settings()
-    app = App(settings.app_id, settings.private_key(), str(settings.github_url))
+    app = settings.app()
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("bot").setLevel(logging.INFO)
     # Ctrl-C ends the process as SIGTERM does. Jobs resume, and a normal exit would wait out their pauses.

@@ -1,24 +1,30 @@
-"""The server's settings, read from `COZYBOT_*` variables."""
+"""The server's settings, read from `COZYBOT_*` variables and the file that `COZYBOT_ENV_FILE` names."""
 
+import os
 from pathlib import Path
 
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from platformdirs import user_data_path
-from pydantic import Field, HttpUrl, PositiveInt, SecretStr, ValidationError, field_validator
+from pydantic import Field, FilePath, HttpUrl, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import CozybotError
+from bot.github.app import App
+from bot.github.host import Host
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="COZYBOT_", env_ignore_empty=True)
+    model_config = SettingsConfigDict(env_prefix="COZYBOT_", env_ignore_empty=True, extra="ignore")
 
     app_id: PositiveInt
     private_key_file: Path
     webhook_secret: SecretStr
     github_url: HttpUrl = HttpUrl("https://api.github.com")
+    ca_file: FilePath | None = None
+    public_url: HttpUrl | None = None
+    report_days: float = Field(default=14, gt=0, le=3650)
     data_dir: Path = Field(default_factory=lambda: user_data_path("cozybot"))
     database_url: SecretStr | None = None
 
@@ -29,10 +35,13 @@ class Settings(BaseSettings):
             raise ValueError("it is blank")
         return secret
 
-    @field_validator("data_dir")
+    @field_validator("data_dir", "ca_file")
     @classmethod
-    def _absolute(cls, path: Path) -> Path:
-        return path.absolute()
+    def _absolute(cls, path: Path | None) -> Path | None:
+        return path and path.absolute()
+
+    def app(self) -> App:
+        return App(self.app_id, self.private_key(), Host(str(self.github_url).rstrip("/"), self.ca_file))
 
     def private_key(self) -> str:
         subject = f"COZYBOT_PRIVATE_KEY_FILE: {self.private_key_file}"
@@ -48,8 +57,11 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    file = os.environ.get("COZYBOT_ENV_FILE") or None
+    if file and not Path(file).is_file():
+        raise CozybotError(f"COZYBOT_ENV_FILE: there is no file {file}.")
     try:
-        return Settings()  # type: ignore[call-arg]  # The environment supplies the fields.
+        return Settings(_env_file=file, _env_file_encoding="utf-8-sig")  # type: ignore[call-arg]  # The environment supplies the fields.
     except ValidationError as error:
         problems = [
             f"COZYBOT_{str(problem['loc'][0]).upper()} "

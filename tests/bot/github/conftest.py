@@ -1,6 +1,7 @@
 import pytest
 
 from bot.github.app import App
+from bot.github.host import Host
 from bot.github.model import Repository
 from tests.loopback.auth import APP_ID, INSTALLATION_ID, private_key
 from tests.loopback.github import LoopbackGitHub
@@ -35,4 +36,4 @@ def repository(hosted):
 
 @pytest.fixture
 def app(github):
-    return App(APP_ID, private_key(), github.api_url)
+    return App(APP_ID, private_key(), Host(github.api_url))

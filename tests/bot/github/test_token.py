@@ -8,6 +8,7 @@ import pytest
 from bot.errors import CozybotError
 from bot.github.app import App
 from bot.github.errors import TransientError
+from bot.github.host import Host
 from bot.github.model import Repository
 from tests.loopback.auth import private_key
 
@@ -17,7 +18,7 @@ REPOSITORY = Repository(5, "acme/platform", 9)
 
 @pytest.fixture
 def app():
-    return App(1, private_key(), f"{API}/")
+    return App(1, private_key(), Host(API))
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""Registers the GitHub App, and checks an installation."""
