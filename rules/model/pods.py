@@ -1,5 +1,6 @@
 """The pods that an object asks for."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ BUILT_IN_WORKLOADS: dict[tuple[str, str], Pointer] = {
 _POD_FIELDS = ("tolerations", "nodeSelector", "affinity", "containers")
 # These only describe pods, or pass values on to a release that is rendered itself.
 _NO_PODS = ("CustomResourceDefinition", "HelmRelease", "Package", "RuntimeClass")
+_POD_KEY = re.compile("|".join(f'"{name}"' for name in _POD_FIELDS).encode())
 
 
 class Pod(NamedTuple):
@@ -33,13 +35,26 @@ def pods(manifest: Manifest) -> Iterator[Pod]:
     if pointer := BUILT_IN_WORKLOADS.get((manifest.group, manifest.kind)):
         if isinstance(spec := manifest.get(*pointer), dict):
             yield Pod(pointer, spec, built_in=True)
-    elif "." in manifest.group and manifest.kind not in _NO_PODS:
+    elif may_have_pods(manifest) and _POD_KEY.search(manifest.json):
         yield from _embedded(manifest.get("spec"), ("spec",))
+
+
+def may_have_pods(manifest: Manifest) -> bool:
+    """Tells by the type alone, without decoding the object."""
+    group = manifest.group
+    return (group, manifest.kind) in BUILT_IN_WORKLOADS or ("." in group and manifest.kind not in _NO_PODS)
+
+
+def _is_pod_field(value: Any) -> bool:
+    # A `nodeSelector` that is a label selector picks the nodes of a policy. A pod's is a plain mapping.
+    return bool(value) and not (
+        isinstance(value, dict) and value.keys() & {"matchLabels", "matchExpressions"}
+    )
 
 
 def _embedded(value: Any, pointer: Pointer) -> Iterator[Pod]:
     if isinstance(value, dict):
-        if any(value.get(name) for name in _POD_FIELDS):
+        if any(_is_pod_field(value.get(name)) for name in _POD_FIELDS):
             yield Pod(pointer, value, built_in=False)
         for key, item in value.items():
             if key not in _POD_FIELDS:

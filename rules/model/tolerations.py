@@ -1,11 +1,21 @@
 """Tolerations by what they mean rather than by how they are written."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from rules.model.manifest import mappings, text
 
 EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
+NOT_READY = "node.kubernetes.io/not-ready"
+UNREACHABLE = "node.kubernetes.io/unreachable"
+NETWORK_UNAVAILABLE = "node.kubernetes.io/network-unavailable"
+# How long the API server lets a pod stay on a failed node, unless the pod says otherwise.
+DEFAULT_SECONDS = 300
+_DAEMON_CONDITIONS = tuple(
+    f"node.kubernetes.io/{name}"
+    for name in ("disk-pressure", "memory-pressure", "pid-pressure", "unschedulable")
+)
 
 
 class Toleration(NamedTuple):
@@ -25,14 +35,36 @@ class Toleration(NamedTuple):
 
 def tolerations(pod_spec: dict[str, Any]) -> frozenset[Toleration]:
     """Two lists that tolerate the same taints for as long give the same set."""
-    found = set()
+    found = set(_written(pod_spec))
+    return frozenset(one for one in found if not any(other != one and other.implies(one) for other in found))
+
+
+def effective(pod_spec: dict[str, Any], *, daemon: bool = False) -> tuple[Toleration, ...]:
+    """With those that Kubernetes adds, and in order: the first that matches a taint times the eviction."""
+    found = list(_written(pod_spec))
+    if daemon:
+        keys = (
+            (*_DAEMON_CONDITIONS, NETWORK_UNAVAILABLE) if pod_spec.get("hostNetwork") else _DAEMON_CONDITIONS
+        )
+        added = [Toleration(key, None, "NoExecute") for key in (NOT_READY, UNREACHABLE)]
+        added += [Toleration(key, None, "NoSchedule") for key in keys]
+        # The controller overwrites an entry that differs only in its time limit.
+        found = [
+            lasting if (lasting := one._replace(seconds=None)) in added else one for one in found
+        ] + added
+    for key in (NOT_READY, UNREACHABLE):
+        if not any(one.key in ("", key) and one.effect == "NoExecute" for one in found):
+            found.append(Toleration(key, None, "NoExecute", DEFAULT_SECONDS))
+    return tuple(found)
+
+
+def _written(pod_spec: dict[str, Any]) -> Iterator[Toleration]:
     for _, entry in mappings(pod_spec, "tolerations"):
         value = None if entry.get("operator") == "Exists" else str(entry.get("value") or "")
         seconds = entry.get("tolerationSeconds")
         for effect in [named] if (named := text(entry, "effect")) else EFFECTS:
             timed = effect == "NoExecute" and isinstance(seconds, int)
-            found.add(Toleration(text(entry, "key"), value, effect, seconds if timed else None))
-    return frozenset(one for one in found if not any(other != one and other.implies(one) for other in found))
+            yield Toleration(text(entry, "key"), value, effect, seconds if timed else None)
 
 
 def describe(tolerated: frozenset[Toleration]) -> tuple[str, ...]:

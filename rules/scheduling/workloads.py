@@ -1,0 +1,94 @@
+"""The pods that a release has the scheduler place."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from rules.model.location import Location, dotted
+from rules.model.manifest import Manifest
+from rules.model.pods import Pod, may_have_pods, pods
+from rules.model.preset import Preset
+from rules.model.release import Release, Role
+from rules.scheduling.matcher import Placement
+from rules.scheduling.nodes import Node
+from rules.words import quote
+
+INSTALL_HOOKS = frozenset({"pre-install", "post-install"})
+UPGRADE_HOOKS = frozenset({"pre-upgrade", "post-upgrade"})
+_TEST_HOOKS = frozenset({"test", "test-success", "test-failure"})
+
+
+@dataclass(frozen=True, eq=False)
+class Workload:
+    release: Release
+    manifest: Manifest
+    pod: Pod
+
+    @cached_property
+    def placement(self) -> Placement:
+        return Placement.of(self.pod.spec, daemon=self.is_daemon)
+
+    @property
+    def is_daemon(self) -> bool:
+        return self.pod.built_in and self.manifest.kind == "DaemonSet"
+
+    @property
+    def on_host_network(self) -> bool:
+        return self.pod.spec.get("hostNetwork") is True
+
+    def awaited(self, hooks: frozenset[str]) -> bool:
+        """Whether Helm waits for its pods, in an operation that runs these hooks."""
+        if not self.pod.built_in:
+            return False
+        if self.manifest.hooks:
+            return self.manifest.kind in ("Job", "Pod") and not hooks.isdisjoint(self.manifest.hooks)
+        return self.manifest.kind != "CronJob"
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return (self.release.key, str(self))
+
+    @property
+    def subject(self) -> str:
+        """Starts a sentence."""
+        return f"{quote(self)} in release {quote(self.release)}"
+
+    @property
+    def selector_field(self) -> str:
+        return "affinity" if self.placement.terms else "nodeSelector"
+
+    def at(self, field: str) -> Location:
+        """Where to edit a field of the pod: the values that wrap a vendored chart, or else the template."""
+        chart = self.release.chart
+        if chart and self.manifest.template.startswith(vendored := f"{chart.path}/charts/"):
+            return Location(
+                chart.defaults[0], (self.manifest.template.removeprefix(vendored).partition("/")[0],)
+            )
+        return self.manifest.at(*self.pod.pointer, field)
+
+    def __str__(self) -> str:
+        return str(self.manifest) if self.pod.built_in else f"{self.manifest} ({dotted(self.pod.pointer)})"
+
+
+def workloads(release: Release, manifests: Iterable[Manifest]) -> Iterator[Workload]:
+    """Without chart tests, what is scaled to zero or suspended, and pods that name their own node."""
+    for manifest in manifests:
+        if manifest.hooks and _TEST_HOOKS.issuperset(manifest.hooks):
+            continue
+        for pod in pods(manifest):
+            idle = manifest.get("spec", "replicas") == 0 or manifest.get("spec", "suspend") is True
+            if not idle and not pod.spec.get("nodeName"):
+                yield Workload(release, manifest, pod)
+
+
+def at_risk(preset: Preset, pools: list[Node]) -> Iterator[Workload]:
+    """The workloads that may fit nowhere. Where a pool has no taints, only those that choose their nodes."""
+    if not pools:
+        return
+    # `nodeSelectorTerms` starts the same way.
+    sign = b"" if all(node.taints for node in pools) else b'"nodeSelector'
+    for release in preset.judged:
+        if not release.remote and release.role is not Role.SPARE:
+            yield from workloads(
+                release, (each for each in release.objects if may_have_pods(each) and sign in each.json)
+            )
