@@ -67,11 +67,13 @@ class Move(NamedTuple):
 def moves(change: Change) -> Iterator[Move]:
     """Under an option, only the workloads that have not moved in a preset as it is."""
     plain: set[tuple[object, ...]] = set()
+    installed = {key for preset in change.base.plain_presets for key in preset.releases}
     for pair in preset_pairs(change):
         if pair.new is None:
             continue
-        for _, old, new in pair.releases():
-            if new is None or new.role is Role.SPARE:
+        for key, old, new in pair.releases():
+            # A release that only reaches one more preset brings no new pods.
+            if new is None or new.role is Role.SPARE or (old is None and key in installed):
                 continue
             for was, now in _lined_up(old, new):
                 if (was and was.placement == now.placement) or (pair.option and now.key in plain):

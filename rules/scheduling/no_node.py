@@ -29,7 +29,7 @@ from rules.words import listing, quote
 @preset_rule("scheduling/no-node")
 def rule(preset: Preset) -> Iterator[Problem]:
     pools = nodes(preset)
-    for workload in at_risk(preset, pools):
+    for workload in at_risk(preset):
         if any(map(workload.placement.selects, pools)):
             continue
         failed = [each for each in workload.placement.requirements if not all(map(each.allows, pools))]

@@ -29,7 +29,7 @@ from rules.words import listing
 @preset_rule("scheduling/untolerated-taint")
 def rule(preset: Preset) -> Iterator[Problem]:
     pools = nodes(preset)
-    for workload in at_risk(preset, pools):
+    for workload in at_risk(preset):
         placement = workload.placement
         missed = [node for node in pools if placement.selects(node) and not placement.fits(node)]
         if any(map(placement.fits, pools)):

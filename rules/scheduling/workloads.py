@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from rules.model.location import Location, dotted
 from rules.model.manifest import Manifest
@@ -10,7 +11,7 @@ from rules.model.pods import Pod, may_have_pods, pods
 from rules.model.preset import Preset
 from rules.model.release import Release, Role
 from rules.scheduling.matcher import Placement
-from rules.scheduling.nodes import Node
+from rules.scheduling.nodes import nodes
 from rules.words import quote
 
 INSTALL_HOOKS = frozenset({"pre-install", "post-install"})
@@ -81,9 +82,18 @@ def workloads(release: Release, manifests: Iterable[Manifest]) -> Iterator[Workl
                 yield Workload(release, manifest, pod)
 
 
-def at_risk(preset: Preset, pools: list[Node]) -> Iterator[Workload]:
+_AT_RISK: WeakKeyDictionary[Preset, list[Workload]] = WeakKeyDictionary()
+
+
+def at_risk(preset: Preset) -> list[Workload]:
     """The workloads that may fit nowhere. Where a pool has no taints, only those that choose their nodes."""
-    if not pools:
+    if preset not in _AT_RISK:
+        _AT_RISK[preset] = list(_at_risk(preset))
+    return _AT_RISK[preset]
+
+
+def _at_risk(preset: Preset) -> Iterator[Workload]:
+    if not (pools := nodes(preset)):
         return
     # `nodeSelectorTerms` starts the same way.
     sign = b"" if all(node.taints for node in pools) else b'"nodeSelector'

@@ -69,3 +69,8 @@ def test_a_change_of_kind_starts_nothing(sample, review):
     sample.commit()
     put(sample, workload("Deployment", tolerations=EVERYTHING))
     assert review.findings(RULE) == []
+
+
+def test_a_new_preset_starts_nothing(sample, review):
+    sample.write(f"{ROOT}/values-edge.yaml", "network: default\n")
+    assert review.findings(RULE) == []
