@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from rules.model.backport import Backport
 from rules.model.location import Location
+from rules.model.manifest import Manifest
 from rules.model.platform import Unchecked
 from rules.rule import Level, Patch
 
@@ -61,6 +62,11 @@ class Finding:
         return self.status is Status.NEW and self.level is Level.ERROR and self.waiver is None
 
 
+class Ignored(NamedTuple):
+    finding: Finding
+    reason: str
+
+
 @dataclass(frozen=True)
 class ReleaseChange:
     namespace: str
@@ -93,6 +99,31 @@ class TolerationChange:
 
 
 @dataclass(frozen=True)
+class ObjectChange:
+    """Both sides of one object, still encoded: only a format that shows the difference pays for it."""
+
+    release: str
+    before: Manifest | None
+    after: Manifest | None
+    presets: tuple[str, ...] = ()
+
+    @property
+    def manifest(self) -> Manifest:
+        either = self.after or self.before
+        assert either
+        return either
+
+
+@dataclass(frozen=True)
+class Graph:
+    """What waits for what after the merge."""
+
+    edges: tuple[Edge, ...] = ()
+    # The packages, or without packages the releases, whose output the change alters.
+    touched: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
 class Changes:
     releases: tuple[ReleaseChange, ...] = ()
     edges: tuple[Edge, ...] = ()
@@ -100,6 +131,8 @@ class Changes:
     neighbourhood: tuple[Edge, ...] = ()
     tolerations: tuple[TolerationChange, ...] = ()
     identical_presets: tuple[str, ...] = ()
+    objects: tuple[ObjectChange, ...] = ()
+    graph: Graph = Graph()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,10 +145,15 @@ class Report:
     unchecked: tuple[Unchecked, ...] = ()
     # Files in which the head conflicts with the base. The head was then compared with the merge base.
     conflicts: tuple[str, ...] = ()
+    # New findings that `.cozybot.yaml` leaves out of the verdict.
+    ignored: tuple[Ignored, ...] = ()
+    # Errors are reported, and do not block.
+    advisory: bool = False
 
     @property
     def conclusion(self) -> Literal["success", "failure"]:
-        return "failure" if any(finding.blocks for finding in self.findings) else "success"
+        blocked = not self.advisory and any(finding.blocks for finding in self.findings)
+        return "failure" if blocked else "success"
 
     @property
     def noteworthy(self) -> bool:

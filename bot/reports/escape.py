@@ -16,6 +16,10 @@ def printable(text: str) -> str:
     )
 
 
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def code(text: object) -> str:
     """A Markdown code span on one line."""
     flat = " ".join(printable(str(text)).replace("`", "'").split())

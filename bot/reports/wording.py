@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from rules.report import Finding, Report, Status, TolerationChange
+from rules.report import Finding, Report, Status, TolerationChange, Waiver
 from rules.rule import Level
-from rules.words import count, listing
+from rules.words import count, listing, quote
 
 
 def headline(report: Report) -> str:
@@ -22,6 +22,15 @@ def conflict_notice(report: Report) -> str:
         f"This branch conflicts with its base in {listing(report.conflicts, most=10)}, so it was compared "
         "with the commit that it started from. What the merge would do is not known until that is resolved."
     )
+
+
+def label(finding: Finding) -> str:
+    state = "waived" if finding.waiver else "" if finding.status is Status.NEW else finding.status
+    return f"{state} {finding.level}".strip()
+
+
+def waived(waiver: Waiver) -> str:
+    return f"Waived by {quote(waiver.by)}: {quote(waiver.reason)}"
 
 
 def place(finding: Finding) -> str:
