@@ -18,12 +18,14 @@ def judge(rules: Sequence[Rule], change: Change, touched: Set[ReleaseKey]) -> tu
     findings = list({crash.id: crash for crash in base_crashes + head_crashes}.values())
     crashed = {crash.rule for crash in findings}
     for cause in after.values():
-        if new := _new(cause, before.get(cause.id), change.base):
-            findings.append(new.finding(Status.NEW))
+        if new := _beyond(cause, before.get(cause.id)):
+            # What the base hid by not rendering is not the change's doing, and must not block the repair.
+            blamed = [each if _visible(each, change.base) else _softened(each) for each in new]
+            findings.append(cause.only(blamed).finding(Status.NEW))
         elif cause.releases & touched or _in_files(cause, change.paths):
             findings.append(cause.finding(Status.EXISTING))
     for cause in before.values():
-        gone = [each for each in _worse(cause, after.get(cause.id)) if _visible(each, change.head)]
+        gone = [each for each in _beyond(cause, after.get(cause.id)) if _visible(each, change.head)]
         if gone and cause.rule not in crashed:
             findings.append(cause.only(gone).finding(Status.FIXED))
     return _in_order(findings)
@@ -35,19 +37,18 @@ def audit(rules: Sequence[Rule], platform: Platform) -> tuple[Finding, ...]:
     return _in_order([*crashes, *(cause.finding(Status.NEW) for cause in found.values())])
 
 
-def _new(cause: Cause, old: Cause | None, base: Platform) -> Cause | None:
-    """The part of a cause that the change brings, at the level that it deserves."""
-    if worse := list(_worse(cause, old)):
-        # What the base hid by not rendering is not the change's doing, so it must not block the repair.
-        return cause.only([each if _visible(each, base) else _softened(each) for each in worse])
-    known = set(old.victims if old else ())
+def _beyond(cause: Cause, other: Cause | None) -> list[Problem]:
+    """The part of a cause that the other side lacks: a higher level, another preset, or more victims."""
+    if worse := list(_worse(cause, other)):
+        return worse
+    shared = set(other.victims if other else ())
     more = []
     for problem in cause.problems:
-        if (victims := problem.victims) and (names := tuple(n for n in victims.names if n not in known)):
-            grown = replace(problem, victims=victims._replace(names=names))
-            told = replace(grown, message=f"{problem.message} The base has this fault too, and it spreads.")
-            more.append(grown if victims.each_counts else _softened(told))
-    return cause.only(more) if more else None
+        if (victims := problem.victims) and (names := tuple(n for n in victims.names if n not in shared)):
+            part = replace(problem, victims=victims._replace(names=names))
+            told = replace(part, message=f"{problem.message} (Its other victims are the same as before.)")
+            more.append(part if victims.each_counts else _softened(told))
+    return more
 
 
 def _worse(cause: Cause, other: Cause | None) -> Iterator[Problem]:
@@ -78,6 +79,8 @@ def _visible(problem: Problem, other: Platform) -> bool:
             release = problem.preset.releases.get(release.parent)
         twin = preset.releases.get(release.key) if release else None
         if twin and (twin.failure or preset.unseen(twin.key) != problem.preset.unseen(twin.key)):
+            return False
+        if twin and twin.package in preset.stuck - problem.preset.stuck:
             return False
     return True
 

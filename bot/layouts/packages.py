@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from msgspec import structs
@@ -20,8 +21,9 @@ from rules.model.release import Chart, Dependency, Plan, Render, Role, ValuesRef
 
 GROUP = "cozystack.io"
 _PRESET_FILE = re.compile(r"values-(.+)\.yaml")
-# The operator copies the cluster's values to every namespace but these.
+# The operator labels every other namespace as the system's, and copies the cluster's values there.
 _TENANT_PREFIX = "tenant-"
+_SYSTEM_LABEL = "cozystack.io/system"
 
 
 class OverrideSpec(Spec):
@@ -146,11 +148,16 @@ class PackagesLayout(Layout):
             each for each in root.of_kind("", "Secret") if each.name == self.profile.cluster_values_secret
         ]
         for namespace in sorted(namespaces):
-            yield make_manifest(
-                {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}}, ""
-            )
-            if secrets and not namespace.startswith(_TENANT_PREFIX):
+            is_system = not namespace.startswith(_TENANT_PREFIX)
+            yield _namespace(namespace, is_system)
+            if secrets and is_system:
                 yield structs.replace(secrets[0], namespace=namespace)
+
+
+@lru_cache(maxsize=1024)
+def _namespace(name: str, is_system: bool) -> Manifest:
+    metadata = {"name": name, "labels": {_SYSTEM_LABEL: "true"} if is_system else {}}
+    return make_manifest({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}, "")
 
 
 def _package(manifest: Manifest, spec: PackageSpec, source: Source | None) -> Package:

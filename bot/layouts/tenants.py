@@ -48,10 +48,11 @@ def spare_plans(releases: Iterable[Release], declared: Declared, profile: Profil
         ):
             if component.chart.path not in used:
                 used.add(component.chart.path)
-                key = component.release or ReleaseKey(profile.applications.namespace, component.name)
+                # A tenant's namespace is sure to have the cluster's values, which its own may not.
+                key = ReleaseKey(profile.applications.namespace, f"{component.name}-spare")
                 yield Plan(
                     key=key,
-                    target=key,
+                    target=component.release or key._replace(name=component.name),
                     role=Role.SPARE,
                     chart=component.chart,
                     location=component.location,

@@ -43,6 +43,12 @@ class Ordering:
             self._known[key] = frozenset(earlier - {key})
         return self._known[key]
 
+    def awaited(self, key: ReleaseKey) -> frozenset[ReleaseKey]:
+        """All that must be ready before it starts. Its parent is not: that is only applied by then."""
+        plan = self._plans[key]
+        awaited = self._reachable({dependency.target for dependency in plan.depends_on})
+        return frozenset(awaited | (self.awaited(plan.parent) if plan.parent else set()))
+
     def _reachable(self, frontier: set[ReleaseKey]) -> set[ReleaseKey]:
         reached: set[ReleaseKey] = set()
         while frontier:

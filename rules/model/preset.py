@@ -1,10 +1,10 @@
 """One way to install the platform, with all that a cluster would then run."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from rules.model.api import ApiSet
 from rules.model.files import Files
@@ -12,7 +12,9 @@ from rules.model.manifest import Manifest, ObjectId
 from rules.model.ordering import Ordering
 from rules.model.package import Malformed, Package, Source
 from rules.model.profile import Profile
-from rules.model.release import Release, ReleaseKey, Role
+from rules.model.release import Release, ReleaseKey, Render, Role
+
+T = TypeVar("T")
 
 
 class Owned(NamedTuple):
@@ -34,6 +36,8 @@ class Preset:
     # What no release has to bring: Kubernetes' own, the profile's, and what the operator creates.
     given_objects: tuple[Manifest, ...]
     given_apis: ApiSet
+    # What a release would render once the rest is installed, if it looks for something that comes later.
+    eventual: dict[ReleaseKey, Render]
     # Set where this is `unchanged` with one option flipped. Its faults are warnings at most.
     option: str | None = None
     unchanged: "Preset | None" = None
@@ -52,6 +56,11 @@ class Preset:
         plain = self.unchanged.releases if self.unchanged else {}
         return tuple(release for release in self.releases.values() if plain.get(release.key) is not release)
 
+    @property
+    def lost_releases(self) -> bool:
+        """Whether its option takes releases away."""
+        return self.unchanged is not None and not self.unchanged.releases.keys() <= self.releases.keys()
+
     @cached_property
     def local(self) -> tuple[Release, ...]:
         """The releases whose objects are in this cluster."""
@@ -65,6 +74,20 @@ class Preset:
         return not self.malformed and not any(
             each.failure for each in self.local if self.ordering.in_platform(each.key)
         )
+
+    @cached_property
+    def stuck(self) -> frozenset[str]:
+        """The Packages that wait, directly or not, for one that is missing."""
+        ready = {name for name, package in self.packages.items() if package.variant}
+        while blocked := {name for name in ready if not self.packages[name].depends_on.keys() <= ready}:
+            ready -= blocked
+        return frozenset(self.packages.keys() - ready)
+
+    def outermost(self, release: Release) -> Release:
+        """The release itself, or the one that it is nested in."""
+        while release.role is Role.NESTED and release.parent:
+            release = self.releases[release.parent]
+        return release
 
     def unseen(self, key: ReleaseKey) -> frozenset[ReleaseKey]:
         """The earlier releases that did not render, if this one looked for something and did not find it."""
@@ -95,6 +118,16 @@ class Preset:
             for manifest in release.objects:
                 owners[self.identify(manifest)].append(Owned(release, manifest))
         return dict(owners)
+
+    def derived(self, make: Callable[["Preset"], T]) -> T:
+        """An index that several rules share, made once."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return cast(T, self._derived[make])
+
+    @cached_property
+    def _derived(self) -> dict[object, object]:
+        return {}
 
     def of_kind(self, group: str, kind: str) -> Iterator[Owned]:
         for release in self.local:

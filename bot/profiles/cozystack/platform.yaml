@@ -12,7 +12,7 @@ objects:
   - {apiVersion: v1, kind: Namespace, metadata: {name: kube-system}}
   - {apiVersion: v1, kind: Namespace, metadata: {name: kube-public}}
   - {apiVersion: v1, kind: Namespace, metadata: {name: kube-node-lease}}
-  - {apiVersion: v1, kind: Namespace, metadata: {name: cozy-system}}
+  - {apiVersion: v1, kind: Namespace, metadata: {name: cozy-system, labels: {cozystack.io/system: "true"}}}
   - {apiVersion: v1, kind: Namespace, metadata: {name: cozy-fluxcd}}
   - apiVersion: v1
     kind: ConfigMap
@@ -67,6 +67,15 @@ runtimeApis:
     - pool.kubevirt.io/v1alpha1
     - snapshot.kubevirt.io/v1beta1
   packages/system/kubevirt-cdi: [cdi.kubevirt.io/v1beta1]
+  packages/system/capi-providers-core:
+    - cluster.x-k8s.io/v1beta1
+    - cluster.x-k8s.io/v1beta2
+    - addons.cluster.x-k8s.io/v1beta1
+  packages/system/capi-providers-bootstrap:
+    - bootstrap.cluster.x-k8s.io/v1beta1
+    - bootstrap.cluster.x-k8s.io/v1alpha3
+  packages/system/capi-providers-cpprovider: [controlplane.cluster.x-k8s.io/v1alpha1]
+  packages/system/capi-providers-infraprovider: [infrastructure.cluster.x-k8s.io/v1alpha1]
 
 migrations:
   folders: [packages/core/platform/images/migrations/migrations, scripts/migrations]

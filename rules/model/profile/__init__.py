@@ -7,7 +7,6 @@ from msgspec import Meta
 from rules.model.profile.backports import BackportsProfile
 from rules.model.profile.layout import ApplicationsProfile, BundlesProfile, MigrationsProfile, OptionsProfile
 from rules.model.profile.manifest import ManifestProfile
-from rules.model.profile.order import OrderProfile
 from rules.model.profile.policy import PolicyProfile
 from rules.model.profile.review import ReviewProfile
 from rules.model.profile.scheduling import SchedulingProfile
@@ -37,7 +36,6 @@ class Profile(Section, frozen=True):
     bundles: BundlesProfile = BundlesProfile()
     applications: ApplicationsProfile = ApplicationsProfile()
     options: OptionsProfile = OptionsProfile()
-    order: OrderProfile = OrderProfile()
     scheduling: SchedulingProfile = SchedulingProfile()
     manifest: ManifestProfile = ManifestProfile()
     upgrade: UpgradeProfile = UpgradeProfile()

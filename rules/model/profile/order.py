@@ -1,7 +1,0 @@
-"""What decides whether an install converges."""
-
-from rules.model.profile.section import Section
-
-
-class OrderProfile(Section, frozen=True):
-    pass

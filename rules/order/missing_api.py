@@ -1,0 +1,66 @@
+"""A release renders a custom resource whose type nothing in the preset brings.
+
+The release can never install there. The type may be in another preset only, or it may have been
+renamed or removed. Nothing is said while a part of the platform does not render.
+
+A controller that registers its types at run time belongs under `runtimeApis` in `.cozybot.yaml`,
+and a type that every cluster has beforehand under `apis`.
+
+Fails, where a preset has no network plugin:
+
+    apiVersion: network.acme.example/v1
+    kind: Policy
+
+Passes:
+
+    {{- if .Capabilities.APIVersions.Has "network.acme.example/v1" }}
+    apiVersion: network.acme.example/v1
+    kind: Policy
+    {{- end }}
+"""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from rules.model.manifest import Manifest
+from rules.model.platform import Platform
+from rules.model.preset import Preset
+from rules.model.release import Release
+from rules.order.needs import consumers
+from rules.order.providers import Providers, at_install, custom_resources
+from rules.rule import Level, Problem, Side, Victims, side_rule
+from rules.words import listing, quote
+
+
+@side_rule("order/missing-api")
+def rule(side: Side) -> Iterator[Problem]:
+    for preset in side.platform.presets.values():
+        # Switching a bundle off changes none of the releases that are left, so then all are looked at.
+        for release in consumers(preset, everything=preset.lost_releases) if preset.complete else ():
+            for manifest in filter(at_install, custom_resources(preset, release)):
+                if not preset.derived(Providers).of_kind(manifest.group, manifest.kind):
+                    yield _problem(side.platform, preset, release, manifest)
+
+
+def _problem(platform: Platform, preset: Preset, release: Release, manifest: Manifest) -> Problem:
+    providers, group, kind = preset.derived(Providers), manifest.group, manifest.kind
+    others = (other.derived(Providers).of_kind(group, kind) for other in platform.presets.values())
+    if elsewhere := next(filter(None, others), None):
+        advice = (
+            f"{quote(elsewhere[0].package or elsewhere[0])} brings it, but is not installed here. "
+            "Install it, or render the object only where the type is served."
+        )
+    elif nearest := get_close_matches(kind, providers.kinds(group), n=3, cutoff=0.5):
+        advice = f"If the kind was renamed, use the new name. The group has {listing(nearest)}."
+    else:
+        advice = "Add the CRD. If a controller registers it, list it under `runtimeApis` in `.cozybot.yaml`."
+    return Problem(
+        key=(group, kind if providers.has_group(group) else ""),
+        level=Level.ERROR,
+        message=f"Nothing serves the kind {quote(kind)} of {quote(group)}, which {quote(manifest)} needs.",
+        help=advice,
+        location=manifest.at(),
+        victims=Victims("Helm can never install", (str(release),)),
+        releases=(release.key,),
+        preset=preset,
+    )

@@ -1,0 +1,97 @@
+"""What the rules of this family share: a release needs something that other releases bring."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from rules.model.location import Location
+from rules.model.platform import Platform
+from rules.model.preset import Preset
+from rules.model.release import Release, Role
+from rules.order.remedy import remedy
+from rules.rule import Level, Problem, Victims
+from rules.words import quote
+
+
+@dataclass(frozen=True)
+class Need:
+    preset: Preset
+    consumer: Release
+    # Any one of them will do.
+    providers: Sequence[Release]
+    # Reads after "needs", as in "the namespace `a`".
+    what: str
+    location: Location
+
+    @property
+    def comes_late(self) -> bool:
+        """Whether it has providers, and none is certain to come first."""
+        if not self.providers or any(map(self._is_another_application, self.providers)):
+            return False
+        in_time = {self.consumer.key, self.preset.root.key, *self.preset.ordering.before(self.consumer.key)}
+        return in_time.isdisjoint(each.key for each in self.providers)
+
+    @property
+    def hangs(self) -> bool:
+        """Whether every provider waits for the consumer."""
+        return all(self.consumer.key in self.preset.ordering.awaited(each.key) for each in self.providers)
+
+    @property
+    def origin(self) -> str:
+        provider = self.providers[0]
+        return quote(provider) + (f" (Package {quote(provider.package)})" if provider.package else "")
+
+    def _is_another_application(self, provider: Release) -> bool:
+        """A tenant makes its applications in the order that they need."""
+        owner = self.preset.outermost(provider)
+        return owner.role is Role.APPLICATION and owner is not self.preset.outermost(self.consumer)
+
+    def problem(self, platform: Platform, level: Level, message: str, *, shared: bool = False) -> Problem:
+        """`shared` makes it one finding with all others that have this provider."""
+        provider = self.providers[0]
+        advice, edit, patch = remedy(platform, self.preset, self.consumer, provider)
+        return Problem(
+            key=(provider.key,) if shared else (provider.key, self.consumer.key),
+            level=level,
+            message=message,
+            help=advice,
+            edit=edit,
+            patch=patch,
+            location=self.location,
+            victims=Victims("That delays", (str(self.consumer),)) if shared else None,
+            releases=(self.consumer.key, provider.key),
+            preset=self.preset,
+        )
+
+
+Needs = Callable[[Preset, Release], Iterator[Need]]
+
+
+def consumers(preset: Preset, *, everything: bool = False) -> Iterator[Release]:
+    """A release behind a missing Package never starts, and that is the only thing to say of it."""
+    for release in preset.local if everything else preset.judged:
+        if not (release.remote or release.role is Role.SPARE or release.package in preset.stuck):
+            yield release
+
+
+def late_needs(platform: Platform, needs: Needs) -> Iterator[Need]:
+    """The first for each consumer and provider."""
+    for preset in platform.presets.values():
+        for release in consumers(preset):
+            first: dict[object, Need] = {}
+            for need in needs(preset, release):
+                if need.comes_late:
+                    first.setdefault(need.providers[0].key, need)
+            yield from first.values()
+
+
+def races_and_hangs(platform: Platform, needs: Needs, meanwhile: str) -> Iterator[Problem]:
+    """A hang is an error. The races for one provider are one warning, since retries heal them."""
+    for need in late_needs(platform, needs):
+        if need.hangs:
+            message = f"{quote(need.consumer)} needs {need.what} from {need.origin}, which waits for it."
+            yield need.problem(platform, Level.ERROR, f"{message} A fresh install hangs.")
+        else:
+            message = f"{need.origin} brings {need.what}, but is not ordered first."
+            yield need.problem(
+                platform, Level.WARNING, f"{message} Until it is there, {meanwhile}.", shared=True
+            )

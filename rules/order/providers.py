@@ -1,0 +1,59 @@
+"""Which releases bring a type."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from rules.model.api import ANY_KIND, Api
+from rules.model.manifest import Manifest
+from rules.model.preset import Preset
+from rules.model.release import Release
+
+
+class Providers:
+    """Versions are not told apart here. One that is not served is a fault of the manifest."""
+
+    def __init__(self, preset: Preset) -> None:
+        self._given: dict[str, list[Api]] = defaultdict(list)
+        self._brought: dict[str, list[tuple[Api, Release]]] = defaultdict(list)
+        for api in preset.given_apis:
+            self._given[api.group].append(api)
+        for release in preset.local:
+            for api in release.serves:
+                self._brought[api.group].append((api, release))
+
+    def is_given(self, group: str, kind: str) -> bool:
+        # Only Kubernetes' own types are given with a plural, and nothing adds to their groups.
+        return "." not in group or any(api.plural or api.covers(kind) for api in self._given.get(group, ()))
+
+    def has_group(self, group: str) -> bool:
+        return group in self._given or group in self._brought
+
+    def kinds(self, group: str) -> list[str]:
+        return sorted({api.kind for api, _ in self._brought.get(group, ())})
+
+    def of_kind(self, group: str, kind: str) -> list[Release]:
+        return self._of(group, lambda api: api.kind == kind)
+
+    def of_plural(self, group: str, plural: str) -> list[Release]:
+        return self._of(group, lambda api: api.plural == plural)
+
+    def _of(self, group: str, is_it: Callable[[Api], bool]) -> list[Release]:
+        """A CRD for the very type outranks a release that is only known to bring its group."""
+        brought = self._brought.get(group, ())
+        exact = {release.key: release for api, release in brought if is_it(api)}
+        return list(
+            (exact or {release.key: release for api, release in brought if api.kind == ANY_KIND}).values()
+        )
+
+
+def custom_resources(preset: Preset, release: Release) -> Iterator[Manifest]:
+    """The first object of each type that some release has to bring."""
+    providers = preset.derived(Providers)
+    first: dict[object, Manifest] = {}
+    for each in release.objects:
+        first.setdefault((each.api_version, each.kind, each.hooks), each)
+    return (each for each in first.values() if not providers.is_given(each.group, each.kind))
+
+
+def at_install(manifest: Manifest) -> bool:
+    return not manifest.hooks or "pre-install" in manifest.hooks or "post-install" in manifest.hooks

@@ -1,0 +1,80 @@
+"""The `dependsOn` line that orders one release after another, if such a line is safe."""
+
+from typing import NamedTuple
+
+from rules.graph.waiting import blocked_by, package_graph
+from rules.model.package import Package
+from rules.model.platform import Platform
+from rules.model.preset import Preset
+from rules.model.release import Release, Role
+from rules.rule import Patch
+from rules.words import listing, quote
+
+_CHECKED = "That adds no cycle, and every preset stays closed."
+
+
+class Remedy(NamedTuple):
+    advice: str
+    edit: str = ""
+    patch: Patch | None = None
+
+
+def remedy(platform: Platform, preset: Preset, consumer: Release, provider: Release) -> Remedy:
+    waiter, awaited = preset.outermost(consumer), preset.outermost(provider)
+    if waiter is awaited or waiter.role is not Role.INSTALLED:
+        waiter, awaited = consumer, provider
+    package, wanted = _package(waiter, preset), _package(awaited, preset)
+    affected = [each for each in platform.plain_presets if _has(each, waiter, package)] or [preset]
+    if any(_makes_cycle(each, waiter, awaited) for each in affected):
+        return Remedy(
+            f"A `dependsOn` would make a cycle. Move what needs {quote(provider)} from {quote(consumer)} "
+            "to a release of its own, which waits for both."
+        )
+    if lacking := [each.name for each in affected if awaited.key not in each.releases]:
+        return Remedy(
+            f"A `dependsOn` would hang {listing(lacking)}, where {quote(awaited)} is not installed. "
+            f"Give {quote(package.name if package else waiter)} one in the other presets only."
+        )
+    if package and wanted:
+        return _in_source(package, wanted, waiter, awaited)
+    return Remedy(
+        f"Add {quote(awaited)} to the `dependsOn` of the HelmRelease {quote(waiter)}. {_CHECKED}",
+        f"dependsOn:\n- name: {awaited.key.name}\n  namespace: {awaited.key.namespace}",
+    )
+
+
+def _in_source(package: Package, wanted: Package, waiter: Release, awaited: Release) -> Remedy:
+    assert package.variant is not None
+    if package is wanted:
+        names = {each.release: each.name for each in package.variant.components.values()}
+        name, place = names[awaited.key], waiter.location.at("install", "dependsOn")
+        where = f"`install.dependsOn` of component {quote(names[waiter.key])}"
+    else:
+        name, place = wanted.name, package.variant.location.at("dependsOn")
+        where = f"`dependsOn` of variant {quote(package.variant_name)}"
+    advice = f"Add {quote(name)} to the {where} in the PackageSource {quote(package.name)}. {_CHECKED}"
+    return Remedy(advice, f"dependsOn:\n- {name}", Patch(place, name, append=True))
+
+
+def _package(release: Release, preset: Preset) -> Package | None:
+    """The Package that makes this very release."""
+    return preset.packages.get(release.package or "") if release.role is Role.INSTALLED else None
+
+
+def _has(preset: Preset, release: Release, package: Package | None) -> bool:
+    """Whether the edit would apply in this preset."""
+    twin = preset.packages.get(package.name) if package else None
+    return twin.variant_name == package.variant_name if twin and package else release.key in preset.releases
+
+
+def _makes_cycle(preset: Preset, waiter: Release, awaited: Release) -> bool:
+    """An edge between Packages joins all their releases, and must not close a circle of Packages either."""
+    package, wanted = _package(waiter, preset), _package(awaited, preset)
+    waiters, targets = [waiter.key], [awaited.key]
+    if package and wanted and package is not wanted:
+        if wanted.name in blocked_by(preset.derived(package_graph), package.name):
+            return True
+        waiters, targets = list(package.releases), list(wanted.releases)
+    return any(
+        not preset.ordering.awaited(key).isdisjoint(waiters) for key in targets if key in preset.releases
+    )

@@ -1,0 +1,58 @@
+import json
+
+from tests.sample import ROOT
+
+CERTS = "packages/system/certs"
+BROKEN = "{{ if %s }}{{ .Values.no.such }}{{ end }}"
+
+
+def test_an_optional_package_is_tried_when_its_chart_changes(sample, review):
+    sample.template("backup", "broken.yaml", "{{ nosuch }}")
+    assert "`acme.backup enabled`" in review.one("render/failed").message
+
+
+def test_and_when_a_package_that_it_needs_changes(sample, review):
+    sample.depend("backup", on="certs")
+    sample.template(
+        "backup", "c.yaml", "apiVersion: certs.acme.example/v1\nkind: Certificate\nmetadata: {name: a}\n"
+    )
+    sample.commit()
+    sample.remove(f"{CERTS}/crds")
+    assert "`acme.backup enabled`" in review.one("order/missing-api").message
+
+
+def test_each_member_of_an_enum(sample, review):
+    sample.write(f"{CERTS}/values.yaml", "solver: http\n")
+    sample.write(
+        f"{CERTS}/values.schema.json",
+        json.dumps({"properties": {"solver": {"enum": ["http", "dns", "tls"]}}}),
+    )
+    sample.template("certs", "solver.yaml", BROKEN % 'eq .Values.solver "tls"')
+    assert "`solver=tls in acme-certs/certs`" in review.one("render/failed").message
+
+
+def test_a_switch_of_a_subchart(sample, review):
+    sample.write(f"{CERTS}/charts/vendored/Chart.yaml", "apiVersion: v2\nname: inner\nversion: 0.0.0\n")
+    sample.write(f"{CERTS}/charts/vendored/values.yaml", "metrics: {enabled: false}\n")
+    sample.write(f"{CERTS}/charts/vendored/templates/a.yaml", BROKEN % ".Values.metrics.enabled")
+    assert "`inner.metrics.enabled=true in" in review.one("render/failed").message
+
+
+def test_a_switch_that_reaches_charts_through_the_clusters_values(sample, review):
+    sample.append(f"{ROOT}/values.yaml", "gateway: {enabled: false}\n")
+    line = "    _cluster:\n      gateway-enabled: {{ .Values.gateway.enabled | quote }}\n"
+    sample.replace(f"{ROOT}/templates/cluster.yaml", "    _cluster:\n", line)
+    sample.commit()
+    sample.template("certs", "route.yaml", BROKEN % 'eq (index .Values._cluster "gateway-enabled") "true"')
+    assert "`gateway.enabled=true`" in review.one("render/failed").message
+
+
+def test_the_budget_goes_to_the_edited_lines_and_the_rest_is_unchecked(sample, review):
+    sample.write(".cozybot.yaml", "options: {budget: 1}\n")
+    sample.write(f"{CERTS}/values.yaml", "a: false\nb: false\nc: false\n")
+    path = sample.template("certs", "switches.yaml", "# {{ .Values.a }}\n# {{ .Values.b }}\n")
+    sample.commit()
+    sample.append(path, BROKEN % ".Values.c")
+    report = review.report()
+    assert "`c=true in" in report.findings[0].message
+    assert "2 options" in dict(report.unchecked)

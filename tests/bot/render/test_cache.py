@@ -1,0 +1,55 @@
+import pytest
+
+from bot.reports.json import json
+from tests.sample import ROOT, faults
+
+
+@pytest.fixture
+def rendered(review, tmp_path):
+    """The releases that a check gives to Helm, after one that filled a cache of its own."""
+    review.sample.write(f"{ROOT}/NOTICE", "Makes the platform render.")
+    review.report(cache_dir=tmp_path / "own")
+    review.sample.commit()
+
+    def rendered():
+        messages = []
+        review.report(cache_dir=tmp_path / "own", progress=messages.append)
+        return sorted(message.rpartition("/")[2] for message in messages)
+
+    return rendered
+
+
+def test_a_chart_is_rendered_once_for_all_presets_and_nothing_else_is(sample, rendered):
+    faults.tolerate_everything(sample)
+    assert rendered() == ["dashboard"]
+    assert rendered() == []
+
+
+def test_a_library_renders_its_users(sample, rendered):
+    sample.replace("packages/library/acme-lib/templates/_labels.tpl", "part-of", "name")
+    assert rendered() == ["cache-example", "dashboard"]
+
+
+def test_cluster_values_render_only_their_readers(sample, rendered):
+    sample.replace(f"{ROOT}/values.yaml", "example.org", "example.com")
+    assert set(rendered()) == {"cozystack-platform", "dashboard", "engine", "cache-example"}
+
+
+def test_a_changed_answer_to_a_lookup_renders_the_one_that_asked(sample, review):
+    copy = '{{ (lookup "apps/v1" "Deployment" "acme-certs" "certs-controller").spec | toJson }}'
+    sample.template(
+        "dashboard", "copy.yaml", f"apiVersion: v1\nkind: Copy\nmetadata: {{name: a}}\nspec: {copy}\n"
+    )
+    sample.commit()
+    sample.replace("packages/system/certs/templates/controller.yaml", "certs:1", "certs:2")
+    assert [each.name for each in review.report().changes.releases] == ["certs", "dashboard"]
+
+
+def test_cached_uncached_and_damaged_give_one_report(sample, review, tmp_path):
+    faults.depend_on_optional(sample)
+    faults.tolerate_everything(sample)
+    cache = tmp_path / "own"
+    uncached, cached = (json(review.report(cache_dir=cache)) for _ in range(2))
+    for entry in cache.glob("*/*"):
+        entry.write_bytes(entry.read_bytes()[:7])
+    assert uncached == cached == json(review.report(cache_dir=cache)) == json(review.report())

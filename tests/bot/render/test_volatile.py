@@ -1,0 +1,40 @@
+import pytest
+
+CONFIG = """
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: settings}
+data:
+  file: |
+    level: info
+    {{- %s | toString | nindent 4 }}
+"""
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "randAlphaNum 20",
+        "uuidv4",
+        '(genCA "acme" 1).Cert',
+        "randInt 0 60",
+        "now | unixEpoch",
+        'now | date "2006-01-02"',
+        'keys (dict "a" 1 "b" 2 "c" 3) | join " "',
+    ],
+)
+def test_what_differs_at_each_render_is_no_change_and_hides_none(sample, review, source):
+    path = sample.template("certs", "settings.yaml", CONFIG % source)
+    sample.commit()
+    sample.append(path, "{{/* A comment. */}}")
+    assert review.report().changes.releases == ()
+    sample.replace(path, "level: info", "level: debug")
+    assert [each.objects for each in review.report().changes.releases] == [("ConfigMap settings",)]
+
+
+def test_a_random_name_is_no_change(sample, review):
+    job = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: run-{{ randAlpha 8 | lower }}}\n"
+    path = sample.template("certs", "run.yaml", job)
+    sample.commit()
+    sample.append(path, "{{/* A comment. */}}")
+    assert review.report().changes.releases == ()
