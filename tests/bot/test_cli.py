@@ -71,7 +71,7 @@ def no_platform(sample):
         (None, ["check", "--base=--all"], {}, "There is no commit '--all'"),
         (None, ["check", "--base=main", "--repo=nowhere"], {}, "There is no folder nowhere"),
         (None, ["check", "--base=main", "--repo=.."], {}, "not a git repository"),
-        (None, ["check", "--base=main", "--repo=.git"], {}, "has no work tree"),
+        (None, ["check", "--base=main", "--repo=.git"], {}, "must be run in a work tree"),
         (None, ["render", "--preset=edge"], {}, "This commit has full, hosted"),
         (None, ["render"], {"COZYBOT_HELM": "/no/helm"}, "COZYBOT_HELM is /no/helm"),
         (None, ["render", "--offline"], {"XDG_CACHE_HOME": "/no/cache"}, "--offline forbids"),

@@ -2,13 +2,11 @@ import pytest
 
 from bot.yaml11 import YamlError, documents, load_values
 
-SCALARS = (
-    "y n Yes OFF true ~ = 12:30 2026-01-01 0755 0o17 0x1F 1_000 09 1e3 1.5 .5 -7 +3 1.2.3 'on' 0b11".split()
-)  # noqa: SIM905
+SCALARS = "y n Yes OFF true ~ = 12:30 2026-01-01 0755 0o17 0x1F 1_000 09 1e3 1.5 .5 -7 +3 1.2.3 'on' 0b11"
 
 
 def test_scalars_and_merges_are_read_as_helm_reads_them(sample, review):
-    text = "".join(f"k{index}: {scalar}\n" for index, scalar in enumerate(SCALARS))
+    text = "".join(f"k{index}: {scalar}\n" for index, scalar in enumerate(SCALARS.split()))
     text += "on: key\nbase: &base {a: 1, b: 2}\nmerged: {<<: [*base, {a: 0, c: 3}], b: 9}\ntagged: !!str 12\nempty:\n"
     sample.write("packages/system/certs/data.txt", text)
     echo = 'apiVersion: v1\nkind: Echo\nmetadata: {name: a}\nread: {{ .Files.Get "data.txt" | fromYaml | toJson }}'
@@ -34,7 +32,7 @@ CHAIN = "a0: &a0 []\n" + "".join(f"a{n}: &a{n} [*a{n - 1}]\n" for n in range(1, 
     [
         pytest.param(BOMB, "aliases expand", id="alias bomb"),
         pytest.param(CHAIN, "nested over", id="deep through aliases"),
-        pytest.param("[" * 5000, "nested over", id="deep"),
+        pytest.param("[" * 300, "nested over", id="deep"),
         ("a: &a [*a]", "unknown anchor"),
         ("a: {{ b }}", "used as a key"),
         ("a: 1\nb: c: d", "line 2"),

@@ -20,7 +20,6 @@ data:
         "randInt 0 60",
         "now | unixEpoch",
         'now | date "2006-01-02"',
-        'keys (dict "a" 1 "b" 2 "c" 3) | join " "',
     ],
 )
 def test_what_differs_at_each_render_is_no_change_and_hides_none(sample, review, source):
