@@ -4,9 +4,10 @@ import gc
 import os
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
@@ -16,10 +17,7 @@ from platformdirs import user_cache_path
 from bot import pipeline
 from bot.errors import CozybotError
 from bot.reports.escape import printable
-from bot.reports.json import json
-from bot.reports.markdown import markdown
 from bot.reports.rendered import rendered_json, rendered_yaml
-from bot.reports.text import text
 from rules.model.change import PullContext
 from rules.model.release import Role
 from rules.report import Report
@@ -37,6 +35,8 @@ class ReportFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
     MARKDOWN = "markdown"
+    SARIF = "sarif"
+    HTML = "html"
 
 
 class RenderFormat(StrEnum):
@@ -44,11 +44,6 @@ class RenderFormat(StrEnum):
     JSON = "json"
 
 
-FORMATTERS: dict[ReportFormat, Callable[[Report], str]] = {
-    ReportFormat.TEXT: text,
-    ReportFormat.JSON: json,
-    ReportFormat.MARKDOWN: markdown,
-}
 DEFAULT_CACHE = user_cache_path("cozybot") / "results"
 
 Repo = Annotated[
@@ -173,7 +168,9 @@ def main() -> None:
 
 
 def _finish(report: Report, output: ReportFormat) -> None:
-    typer.echo(FORMATTERS[output](report), nl=False)
+    # Each format is a module with a function of its name. Importing only one keeps the start quick.
+    formatter = getattr(import_module(f"bot.reports.{output}"), output)
+    typer.echo(formatter(report), nl=False)
     raise typer.Exit(report.conclusion == "failure")
 
 

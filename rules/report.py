@@ -98,6 +98,47 @@ class TolerationChange:
     presets: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, eq=False)
+class ObjectChange:
+    """Both sides of one object, still encoded: only a format that shows the difference pays for it."""
+
+    release: str
+    before: Manifest | None
+    after: Manifest | None
+    presets: tuple[str, ...] = ()
+
+    @property
+    def manifest(self) -> Manifest:
+        either = self.after or self.before
+        assert either
+        return either
+
+    @property
+    def _content(self) -> tuple[object, ...]:
+        """Equal manifests need not be one object, so they are compared by digest."""
+        return (
+            self.release,
+            self.before and self.before.digest,
+            self.after and self.after.digest,
+            self.presets,
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ObjectChange) and self._content == other._content
+
+    def __hash__(self) -> int:
+        return hash(self._content)
+
+
+@dataclass(frozen=True)
+class Graph:
+    """What waits for what after the merge."""
+
+    edges: tuple[Edge, ...] = ()
+    # The packages, or without packages the releases, whose output the change alters.
+    touched: frozenset[str] = frozenset()
+
+
 @dataclass(frozen=True)
 class ObjectChange:
     """Both sides of one object, still encoded: only a format that shows the difference pays for it."""

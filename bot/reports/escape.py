@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from html import escape
 
 # GitHub links or notifies on these even after a backslash, but not inside a code span.
 _LIVE_WORD = re.compile(r"@|#\d|://|www\.|\bGH-\d|:\w+:", re.IGNORECASE)
@@ -10,6 +11,8 @@ _MARKUP = re.compile(r"([\\*_\[\]<>&|~$!])")
 
 def printable(text: str) -> str:
     """Without escape sequences, or characters that hide or reorder text. Line breaks stay."""
+    if text.isprintable():
+        return text
     return "".join(
         "\N{REPLACEMENT CHARACTER}" if unicodedata.category(each)[0] == "C" and each not in "\n\t" else each
         for each in text
@@ -22,8 +25,13 @@ def clipped(text: str, most: int) -> str:
 
 def code(text: object) -> str:
     """A Markdown code span on one line."""
-    flat = " ".join(printable(str(text)).replace("`", "'").split())
+    flat = _flat(str(text)).replace("`", "'")
     return f"`{flat or ' '}`"
+
+
+def html_code(text: str) -> str:
+    """The same inside an HTML element, where Markdown is not read."""
+    return f"<code>{escape(_flat(text))}</code>"
 
 
 def cell(markdown: str) -> str:
@@ -44,6 +52,10 @@ def block(text: str, language: str = "") -> str:
 
 def mermaid_label(text: str) -> str:
     return '"' + re.sub(r"[^A-Za-z0-9./ -]", lambda found: f"#{ord(found[0])};", printable(text)[:120]) + '"'
+
+
+def _flat(text: str) -> str:
+    return " ".join(printable(text).split())
 
 
 def _words(text: str) -> str:

@@ -24,6 +24,8 @@ def json(report: Report) -> str:
             "identical_presets": changes.identical_presets,
         },
         "backports": backports_json(report.backports, _finding),
+        "advisory": report.advisory,
+        "ignored": [{**_finding(finding), "reason": reason} for finding, reason in report.ignored],
         "unchecked": [each._asdict() for each in report.unchecked],
     }
     return dumps(document, indent=2) + "\n"
@@ -40,4 +42,5 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "presets": finding.presets,
         "path": finding.location and finding.location.path,
         "line": finding.location and finding.location.line,
+        "waiver": finding.waiver and {"by": finding.waiver.by, "reason": finding.waiver.reason},
     }

@@ -1,132 +1,129 @@
 """The review, as GitHub shows it."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
+from bot.reports import wording
 from bot.reports.backports import backports_markdown
-from bot.reports.escape import block, cell, code, prose
+from bot.reports.diffs import by_interest, object_diff
+from bot.reports.escape import block, cell, clipped, code, html_code, prose
+from bot.reports.findings import finding_text, heading, names
+from bot.reports.fitting import Part, fitted, size
 from bot.reports.mermaid import picture
-from bot.reports.wording import conflict_notice, headline, place, tolerated
-from rules.report import Finding, Report, Status
-from rules.rule import Level
-from rules.words import count, listing
+from rules.report import Changes, Finding, ObjectChange, Report, Status
+from rules.words import count
 
-# GitHub refuses a comment or a summary of over 65,535 bytes.
+# GitHub refuses a comment or a summary of over 65,535 bytes. The rest is for what the server adds.
 MOST_BYTES = 59_000
-_ICONS = {Level.ERROR: "❌", Level.WARNING: "⚠️", Level.NOTE: "💡"}
+# Holds the names of all parts.
+_NOTICE_BYTES = 600
+# One large object must not push out dozens of small ones.
+MOST_DIFF_LINES = 200
+LONGEST_DIFF_LINE = 400
+_ICONS = {"error": "❌", "warning": "⚠️", "good": "✅"}
 
 
-class Section(NamedTuple):
-    title: str
-    items: Sequence[str]
-    # Stands above the items, as a table's header does.
-    lead: str = ""
-    folded: bool = False
-
-    def text(self, shown: int) -> str:
-        hidden = len(self.items) - shown
-        body = "\n".join([self.lead, *self.items[:shown]]).strip() if shown else ""
-        if hidden:
-            body += f"\n\n{hidden} more did not fit. `cozybot check` prints all."
-        if self.folded:
-            return f"<details><summary>{self.title} ({len(self.items)})</summary>\n\n{body}\n\n</details>"
-        return f"### {self.title}\n\n{body}"
-
-
-def markdown(report: Report) -> str:
-    icon = "❌" if report.conclusion == "failure" else "✅"
-    parts = [f"## {icon} {headline(report)}"]
+def markdown(report: Report, *, commands: bool = True) -> str:
+    """`commands` says whether anything answers `/cozy`."""
+    top = [_opening(report, commands)]
     if report.conflicts:
-        parts.append(f"> {prose(conflict_notice(report))[:4000]}")
+        top.append(f"> {prose(clipped(wording.conflict_notice(report), 2000))}")
     footer = _footer(report)
-    sections = [section for section in _sections(report) if section.items]
-    # Each section keeps room for its title, and the earlier ones come first for the rest.
-    room = MOST_BYTES - _size(footer, *parts, *(section.text(0) for section in sections))
-    for section in sections:
-        shown, room = 0, room - _size(section.lead)
-        while shown < len(section.items) and _size(section.items[shown]) <= room:
-            room -= _size(section.items[shown])
-            shown += 1
-        room += 0 if shown else _size(section.lead)
-        parts.append(section.text(shown))
-    return "\n\n".join([*parts, footer]) + "\n"
+    room = MOST_BYTES - _NOTICE_BYTES - sum(map(size, [*top, footer]))
+    texts, dropped = fitted(list(_parts(report)), room)
+    if dropped:
+        texts.append(
+            f"> **Left out to fit:** {', '.join(dropped)}. `cozybot check --format html` has the rest."
+        )
+    return "\n\n".join([*top, *texts, footer]) + "\n"
 
 
-def _sections(report: Report) -> list[Section]:
+def _opening(report: Report, commands: bool) -> str:
+    verdict = f"{_ICONS[wording.mood(report)]} {wording.headline(report)}"
+    advice = wording.next_step(report)
+    if commands and report.conclusion == "failure":
+        advice += " To accept an error as it is, a maintainer comments `/cozy waive <id> <reason>`."
+    # Two spaces break the line in a check's summary too, where a newline alone does not.
+    return f"## {verdict}\n{prose(wording.scope(report))}  \n**What to do:** {prose(advice)}"
+
+
+def _parts(report: Report) -> Iterator[Part]:
     changes = report.changes
-    edges = [
-        _row(edge.change, code(edge.source), code(edge.target), _names(edge.presets))
-        for edge in changes.edges
+    new, fixed, existing = (report.having(status) for status in Status)
+    backports = list(backports_markdown(report.backports, finding_text, finding_text))
+    yield Part("Findings", map(finding_text, new), len(new), rank=0)
+    yield Part("What this fixes", map(finding_text, fixed), len(fixed), rank=3)
+    yield _whole("Dependencies", _dependencies(changes), rank=4)
+    yield _whole("Tolerations", _tolerations(changes), rank=5)
+    yield Part("Backports", backports, len(backports), rank=2)
+    objects = by_interest(changes.objects)
+    yield Part("Rendered diff", map(_object, objects), len(objects), 9, count(len(objects), "object"))
+    yield _whole("Releases", _releases(changes), 7, len(changes.releases))
+    unchecked = [f"- {code(clipped(what, 300))}: {code(clipped(why, 300))}" for what, why in report.unchecked]
+    yield _whole("Not checked", unchecked, 1, len(unchecked))
+    ignored = [f"- {heading(each)}: {code(clipped(why, 300))}" for each, why in report.ignored]
+    yield _whole("Ignored by the configuration", ignored, 6, len(ignored))
+    yield _whole("Already on the base", _existing(existing), 8, len(existing))
+
+
+def _whole(title: str, lines: Sequence[str], rank: int, folded: int | None = None) -> Part:
+    pieces = ["\n".join(lines)] if lines else []
+    return Part(title, pieces, len(pieces), rank, None if folded is None else str(folded))
+
+
+def _dependencies(changes: Changes) -> list[str]:
+    rows = [
+        (each.change, code(each.source), code(each.target), names(each.presets)) for each in changes.edges
     ]
-    tolerations = [
-        _row(
+    table = _table(("Edge", "From", "Waits for", "Presets"), rows)
+    return [block(picture(changes), "mermaid"), "", *table] if table else []
+
+
+def _tolerations(changes: Changes) -> list[str]:
+    rows = [
+        (
             f"{code(each.workload)} in {code(each.release)}",
-            prose(tolerated(each.before)),
-            prose(tolerated(each.after)),
-            _names(each.presets),
+            prose(wording.tolerated(each.before)),
+            prose(wording.tolerated(each.after)),
+            names(each.presets),
         )
         for each in changes.tolerations
     ]
-    releases = [
-        _row(code(f"{each.namespace}/{each.name}"), each.change, _names(each.objects), _names(each.presets))
+    return _table(("Workload", "Before", "After", "Presets"), rows)
+
+
+def _releases(changes: Changes) -> list[str]:
+    rows = [
+        (code(f"{each.namespace}/{each.name}"), each.change, names(each.objects), names(each.presets))
         for each in changes.releases
     ]
-    graph = f"{block(picture(changes), 'mermaid')}\n\n{_header('Edge', 'From', 'Waits for', 'Presets')}"
-    return [
-        Section("Findings", [_finding(each) for each in report.having(Status.NEW)]),
-        Section("What this repairs", [_repair(each) for each in report.having(Status.FIXED)]),
-        Section("Backports", list(backports_markdown(report.backports, _finding, _repair))),
-        Section("Dependencies", edges, graph),
-        Section("Tolerations", tolerations, _header("Workload", "Before", "After", "Presets")),
-        Section(
-            "Not checked", [f"- {code(what)}: {code(why)}" for what, why in report.unchecked], folded=True
-        ),
-        Section("Releases", releases, _header("Release", "Change", "Objects", "Presets"), folded=True),
-        Section(
-            "Already on the base", [_finding(each) for each in report.having(Status.EXISTING)], folded=True
-        ),
-    ]
+    return _table(("Release", "Change", "Objects", "Presets"), rows)
 
 
-def _finding(finding: Finding) -> str:
-    parts = [f"{_ICONS[finding.level]} **{finding.level}** {_context(finding)}", prose(finding.message)]
-    parts.append(f"**To fix:** {prose(finding.help)}" if finding.level > Level.NOTE else prose(finding.help))
-    return "\n\n".join(filter(None, [*parts, finding.edit and block(finding.edit)])) + "\n"
+def _existing(findings: Iterable[Finding]) -> list[str]:
+    return [f"- {heading(each)}: {prose(clipped(each.message, 300))}" for each in findings]
 
 
-def _repair(finding: Finding) -> str:
-    return f"✅ **fixed {finding.level}** {_context(finding)}\n\nOn the base: {prose(finding.message)}\n"
-
-
-def _context(finding: Finding) -> str:
-    where = [code(place(finding))] if finding.location else []
-    presets = [f"in {_names(finding.presets)}"] if finding.presets else []
-    return " · ".join([code(finding.rule), *where, *presets])
+def _object(change: ObjectChange) -> str:
+    diff = object_diff(change)
+    added, removed = diff.tally
+    tally = f"+{added} \N{MINUS SIGN}{removed}" if diff.kind == "changed" else diff.kind
+    title = f"{html_code(clipped(str(change.manifest), 200))} in {html_code(clipped(change.release, 200))}"
+    lines = [clipped(line, LONGEST_DIFF_LINE) for line in diff.unified()]
+    if len(lines) > MOST_DIFF_LINES:
+        body = f"Its {len(lines):,} lines are left out. `cozybot check --format html` has them."
+    else:
+        body = block("\n".join(lines), "diff") if lines else wording.ONLY_LAYOUT
+    presets = f"<sub>In {names(change.presets)}</sub>"
+    return f"<details><summary>{title} · {tally}</summary>\n\n{body}\n\n{presets}\n\n</details>"
 
 
 def _footer(report: Report) -> str:
-    if report.base == report.head and not report.changes.identical_presets:
-        return f"<sub>Checked {code(report.head[:9])}.</sub>"
     identical = report.changes.identical_presets
-    same = (
-        f" The output of {count(len(identical), 'preset')} is identical: {_names(identical)}."
-        if identical
-        else ""
-    )
-    return f"<sub>Checked {code(report.head[:9])} against {code(report.base[:9])}.{same}</sub>"
+    against = "" if report.base == report.head else f" against {code(report.base[:9])}"
+    same = f" The output is identical in {names(identical)}." if identical else ""
+    return f"<sub>Checked {code(report.head[:9])}{against}.{same}</sub>"
 
 
-def _names(names: Iterable[str]) -> str:
-    return prose(listing(names, most=6))
-
-
-def _header(*titles: str) -> str:
-    return f"{_row(*titles)}\n{'|---' * len(titles)}|"
-
-
-def _row(*cells: str) -> str:
-    return f"| {' | '.join(map(cell, cells))} |"
-
-
-def _size(*texts: str) -> int:
-    return sum(len(text.encode()) + 2 for text in texts)
+def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+    lines = [titles, ["---"] * len(titles), *rows] if rows else []
+    return [f"| {' | '.join(map(cell, cells))} |" for cells in lines]

@@ -3,15 +3,12 @@
 import re
 from collections.abc import Iterator
 from json import dumps
-from typing import Any
 
 import msgspec
 import yaml
 
-from rules.model.manifest import Manifest
+from bot.reports.manifests import has_secret, shown
 from rules.model.platform import Platform
-
-HIDDEN = "(hidden)"
 
 
 def rendered_json(platform: Platform) -> str:
@@ -23,7 +20,7 @@ def rendered_json(platform: Platform) -> str:
             "role": release.role,
             "error": release.failure and release.failure.reason,
             "objects": [
-                _shown(each) if each.kind == "Secret" else msgspec.Raw(each.json) for each in release.objects
+                shown(each) if has_secret(each) else msgspec.Raw(each.json) for each in release.objects
             ],
         }
         for preset in platform.presets.values()
@@ -40,18 +37,10 @@ def rendered_yaml(platform: Platform) -> Iterator[str]:
             for each in release.objects:
                 if each.digest not in written:
                     written[each.digest] = yaml.dump(
-                        _shown(each), Dumper=_Dumper, sort_keys=False, width=2**20
+                        shown(each), Dumper=_Dumper, sort_keys=False, width=2**20
                     )
                 origin = dumps({"preset": preset.name, "release": str(release), "template": each.template})
                 yield f"---\n# {origin}\n{written[each.digest]}"
-
-
-def _shown(manifest: Manifest) -> dict[str, Any]:
-    body = msgspec.json.decode(manifest.json, type=dict[str, Any])
-    for field in ("data", "stringData") if manifest.kind == "Secret" else ():
-        if values := body.get(field):
-            body[field] = dict.fromkeys(values, HIDDEN) if isinstance(values, dict) else HIDDEN
-    return body
 
 
 class _Dumper(yaml.CSafeDumper):

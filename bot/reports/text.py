@@ -7,7 +7,7 @@ from typer import style
 
 from bot.reports.backports import backports_text
 from bot.reports.escape import printable
-from bot.reports.wording import conflict_notice, headline, place, toleration_line
+from bot.reports.wording import conflict_notice, headline, label, place, toleration_line, waived
 from rules.report import Finding, Report, Status
 from rules.rule import Level
 
@@ -29,6 +29,7 @@ def text(report: Report) -> str:
         *_section("Dependencies", edges),
         *_section("Tolerations", (_row(toleration_line(each), each.presets) for each in changes.tolerations)),
         *_section("Identical output", changes.identical_presets),
+        *_section("Ignored", (f"{each.rule} {place(each)}: {why}" for each, why in report.ignored)),
         *_section("Not checked", (f"{what}: {why}" for what, why in report.unchecked)),
         style(headline(report), bold=True, fg="red" if report.conclusion == "failure" else "green"),
     ]
@@ -36,13 +37,14 @@ def text(report: Report) -> str:
 
 
 def _finding(finding: Finding) -> str:
-    new = finding.status is Status.NEW
     colour = "green" if finding.status is Status.FIXED else _COLOURS[finding.level]
-    label = style(str(finding.level) if new else f"{finding.status} {finding.level}", fg=colour, bold=new)
-    lines = [f"{label} {finding.rule} {_flat(place(finding))}".rstrip(), _wrapped(finding.message, "  ")]
+    level = style(label(finding), fg=colour, bold=finding.status is Status.NEW)
+    lines = [f"{level} {finding.rule} {_flat(place(finding))}".rstrip(), _wrapped(finding.message, "  ")]
     if finding.presets:
         lines.append(_wrapped(f"Presets: {', '.join(finding.presets)}", "  "))
-    if finding.status is not Status.FIXED:
+    if finding.waiver:
+        lines.append(_wrapped(waived(finding.waiver), "  "))
+    elif finding.status is not Status.FIXED:
         lines += [_wrapped(finding.help, "  "), indent(printable(finding.edit), "      ")]
     return "\n".join(filter(None, lines))
 

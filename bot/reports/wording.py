@@ -1,20 +1,67 @@
 """Phrases that several formats share."""
 
 from collections import Counter
+from typing import Literal
 
+from bot.reports.escape import clipped
 from rules.report import Finding, Report, Status, TolerationChange, Waiver
 from rules.rule import Level
 from rules.words import count, listing, quote
 
+ONLY_LAYOUT = "It differs only in layout, or in what is not shown."
+
 
 def headline(report: Report) -> str:
     """The verdict in one line, with no text from the repository."""
-    levels = Counter(finding.level for finding in report.having(Status.NEW))
+    levels = Counter(finding.level for finding in open_findings(report))
     tally = ", ".join(count(levels[level], str(level)) for level in reversed(Level) if levels[level])
-    verdict = "Blocked" if report.conclusion == "failure" else "Passed"
+    verdict = "Blocked" if report.conclusion == "failure" else "Advisory" if levels[Level.ERROR] else "Passed"
     fixed = len(report.having(Status.FIXED))
-    parts = [tally] * bool(tally) + [f"repairs {count(fixed, 'fault')}"] * bool(fixed)
-    return f"{verdict}: {'; '.join(parts) or 'nothing found'}"
+    accepted = len(report.having(Status.NEW)) - levels.total()
+    parts = [tally, accepted and f"{accepted} waived", fixed and f"fixes {count(fixed, 'fault')}"]
+    return f"{verdict}: {'; '.join(str(part) for part in parts if part) or 'nothing found'}"
+
+
+def scope(report: Report) -> str:
+    """How far the change reaches."""
+    changes = report.changes
+    objects = count(len({(each.release, str(each.manifest)) for each in changes.objects}), "object")
+    releases = count(len({(each.namespace, each.name) for each in changes.releases}), "release")
+    edges = f"{len(changes.edges)} {'dependency' if len(changes.edges) == 1 else 'dependencies'}"
+    parts = [f"{objects} in {releases}"] * bool(changes.releases) + [edges] * bool(changes.edges)
+    if parts:
+        seen = f"Merging changes {', and '.join(parts)}."
+    elif report.base == report.head and not changes.identical_presets:
+        seen = "These are all the findings at this commit."
+    else:
+        seen = f"Merging changes nothing that {'could be rendered' if report.unchecked else 'is rendered'}."
+    return (
+        f"{seen} {count(len(report.unchecked), 'thing')} could not be checked." if report.unchecked else seen
+    )
+
+
+def next_step(report: Report) -> str:
+    worst = max((each.level for each in open_findings(report)), default=Level.NOTE)
+    if worst is Level.NOTE:
+        return "Resolve the conflict, so that the merge can be checked." if report.conflicts else "Nothing."
+    first, *rest = (each for each in open_findings(report) if each.level is worst)
+    what = f"the {len(rest) + 1} {worst}s" if rest else f"the {worst}"
+    where = (
+        f"{', starting' * bool(rest)} at {quote(clipped(place(first), 300))}" if first.location else " below"
+    )
+    if worst is Level.WARNING:
+        return f"Read {what}{where}. Warnings do not block the merge."
+    return f"Fix {what}{where}." + " In advisory mode, errors do not block the merge." * report.advisory
+
+
+def mood(report: Report) -> Literal["error", "warning", "good"]:
+    if report.conclusion == "failure":
+        return "error"
+    return "warning" if any(each.level > Level.NOTE for each in open_findings(report)) else "good"
+
+
+def open_findings(report: Report) -> list[Finding]:
+    return [finding for finding in report.having(Status.NEW) if not finding.waiver]
 
 
 def conflict_notice(report: Report) -> str:

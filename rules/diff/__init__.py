@@ -4,32 +4,32 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-from rules.diff.edges import changed_edges, neighbourhood
+from rules.diff.edges import changed_edges, graph, neighbourhood
+from rules.diff.objects import object_changes
 from rules.diff.pairs import PresetPair, preset_pairs
 from rules.diff.releases import changed_releases
 from rules.diff.tolerations import changed_tolerations
 from rules.model.change import Change
 from rules.model.release import ReleaseKey
-from rules.report import Changes, Edge, ReleaseChange, TolerationChange
+from rules.report import Changes, Edge, ObjectChange, ReleaseChange, TolerationChange
 
-Row = TypeVar("Row", ReleaseChange, Edge, TolerationChange)
+Row = TypeVar("Row", ReleaseChange, Edge, TolerationChange, ObjectChange)
 
 
 def summarise(change: Change) -> Changes:
     pairs = list(preset_pairs(change))
-    # A release is listed under an option only if that is the first place where it differs.
-    first: dict[tuple[str, str], ReleaseChange] = {}
     plain = {pair.label for pair in pairs if not pair.option}
-    releases = tuple(
-        row
-        for row in _across(pairs, changed_releases)
-        if first.setdefault((row.namespace, row.name), row) is row or row.presets[0] in plain
+    releases = _first_options(_across(pairs, changed_releases), plain, lambda row: (row.namespace, row.name))
+    objects = _first_options(
+        _across(pairs, object_changes), plain, lambda row: (row.release, str(row.manifest))
     )
     edges = _across(pairs, changed_edges)
     differing = {name for row in releases for name in row.presets} | {n for e in edges for n in e.presets}
     return Changes(
         releases=releases,
+        objects=objects,
         edges=edges,
+        graph=graph(change.head, edges, {f"{row.namespace}/{row.name}" for row in releases}),
         neighbourhood=neighbourhood(change.head, edges),
         tolerations=_across(pairs, changed_tolerations),
         identical_presets=tuple(
@@ -54,6 +54,12 @@ def _touched(pairs: Iterable[PresetPair]) -> Iterator[ReleaseKey]:
                 or [each.target for each in old.depends_on] != [each.target for each in new.depends_on]
             ):
                 yield key
+
+
+def _first_options(rows: Iterable[Row], plain: set[str], key: Callable[[Row], object]) -> tuple[Row, ...]:
+    """A thing is listed under an option only if that is the first place where it differs."""
+    first: dict[object, Row] = {}
+    return tuple(row for row in rows if first.setdefault(key(row), row) is row or row.presets[0] in plain)
 
 
 def _across(pairs: Iterable[PresetPair], rows: Callable[[PresetPair], Iterable[Row]]) -> tuple[Row, ...]:

@@ -1,13 +1,13 @@
 """Dependencies that a change adds or removes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
 from rules.diff.pairs import PresetPair
 from rules.model.platform import Platform
 from rules.model.preset import Preset
 from rules.model.release import Release
-from rules.report import Edge
+from rules.report import Edge, Graph
 
 # A hub such as the network plugin has dozens of edges, which would bury the changed ones.
 MOST_NEIGHBOURS = 4
@@ -37,6 +37,16 @@ def neighbourhood(head: Platform, changed: Sequence[Edge]) -> tuple[Edge, ...]:
         for side in ([e for e in edges if e.source == end], [e for e in edges if e.target == end]):
             near.update(side if len(side) <= MOST_NEIGHBOURS else ())
     return tuple(sorted(near, key=_by_name))
+
+
+def graph(head: Platform, changed: Sequence[Edge], releases: Set[str]) -> Graph:
+    """Between packages, or between releases in a layout without them. `releases` are those that differ."""
+    presets = head.plain_presets
+    everything = [release for preset in presets for release in preset.releases.values()]
+    edges = set().union(*map(_package_edges, presets)) or set().union(*map(_release_edges, everything))
+    edges -= {replace(edge, change="unchanged", presets=()) for edge in changed}
+    packages = {each.package for each in everything if each.package and str(each) in releases}
+    return Graph(tuple(sorted(edges, key=_by_name)), frozenset(packages | releases))
 
 
 def _package_edges(preset: Preset | None) -> set[Edge]:
