@@ -140,31 +140,6 @@ class Graph:
 
 
 @dataclass(frozen=True)
-class ObjectChange:
-    """Both sides of one object, still encoded: only a format that shows the difference pays for it."""
-
-    release: str
-    before: Manifest | None
-    after: Manifest | None
-    presets: tuple[str, ...] = ()
-
-    @property
-    def manifest(self) -> Manifest:
-        either = self.after or self.before
-        assert either
-        return either
-
-
-@dataclass(frozen=True)
-class Graph:
-    """What waits for what after the merge."""
-
-    edges: tuple[Edge, ...] = ()
-    # The packages, or without packages the releases, whose output the change alters.
-    touched: frozenset[str] = frozenset()
-
-
-@dataclass(frozen=True)
 class Changes:
     releases: tuple[ReleaseChange, ...] = ()
     edges: tuple[Edge, ...] = ()
