@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from bot.backports.branches import branch_name
+from bot.backports.trial import Trial
 from bot.compare import Comparison, located
 from bot.errors import CozybotError
 from bot.git.repository import Repository
@@ -13,6 +15,7 @@ from bot.layouts.platform import PlatformBuilder, has_platform, layout_of
 from bot.profiles import CONFIG_FILE, load_profile
 from bot.render.helm import Helm, find_helm
 from bot.render.renderer import Renderer
+from bot.review import finish, weighed
 from rules import engine
 from rules.catalog import RULES
 from rules.diff import summarise
@@ -49,35 +52,40 @@ def check(request: CheckRequest) -> Report:
         base = repository.commit(request.base)
         head, shown_head = _head(repository, request.head)
         fork = repository.merge_base(base, head)
-        merged, conflicts = (head, ()) if fork == base else repository.merge(base, head)
+        merged, conflicts = (head, {}) if fork == base else repository.merge(base, head)
         tip = Tree(repository, base)
         old, new = (
             (Tree(repository, fork), Tree(repository, head)) if conflicts else (tip, Tree(repository, merged))
         )
         comparison = Comparison(old, new, tip, _profile(tip, old, new), renderer)
-        change = comparison.change(request.pull)
+        base_branch = request.pull.base_branch or branch_name(repository, request.base)
+        change = comparison.change(replace(request.pull, base_branch=base_branch))
         # A change that touches nothing of the platform renders nothing.
         untouched = Changes(
             identical_presets=tuple(each.preset for each in layout_of(new, comparison.profile).setups())
         )
-        return Report(
+        report = Report(
             base=base,
             head=shown_head,
-            conflicts=conflicts,
+            conflicts=tuple(conflicts),
             findings=comparison.findings(change),
             changes=summarise(change) if change.head.presets else untouched,
             unchecked=unchecked(change.head, change.base),
         )
+        report = Trial(comparison, change, report, head).run(request.backports)
+        return finish(report, comparison, head, request.waivers)
 
 
 def audit(request: Request) -> Report:
     with _workspace(request) as (repository, renderer):
         revision, shown = _head(repository, request.head)
         tree = Tree(repository, revision)
-        builder = PlatformBuilder(layout_of(tree, _profile(tree)), renderer)
+        profile = _profile(tree)
+        builder = PlatformBuilder(layout_of(tree, profile), renderer)
         platform = builder.explored(*builder.options())
         findings = located(engine.audit(RULES, platform), tree, tree)
-        return Report(base=shown, head=shown, findings=findings, unchecked=unchecked(platform))
+        report = Report(base=shown, head=shown, findings=findings, unchecked=unchecked(platform))
+        return weighed(report, profile)
 
 
 def render(request: Request, preset: str | None = None) -> Platform:

@@ -5,12 +5,13 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import NamedTemporaryFile, TemporaryDirectory, TemporaryFile
 from typing import NamedTuple
 
 from git import Git
 
 from bot.errors import CozybotError
+from bot.git.conflicts import conflicts
 
 _SETTINGS = ("-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null")
 
@@ -32,7 +33,8 @@ class Output(NamedTuple):
 
 class Merge(NamedTuple):
     tree: str
-    conflicts: tuple[str, ...]
+    # The kind of each conflict, by path.
+    conflicts: dict[str, str]
 
 
 class Repository:
@@ -41,7 +43,7 @@ class Repository:
     def __init__(self, path: Path, scratch: Path) -> None:
         self.path = path
         self._scratch = scratch
-        self._env: dict[str, str] = {"GIT_OPTIONAL_LOCKS": "0"}
+        self._env: dict[str, str] = {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
         if not path.is_dir():
             raise CozybotError(f"There is no folder {path}.")
         found = self.run(
@@ -64,14 +66,19 @@ class Repository:
             yield cls(path, Path(scratch))
 
     def run(
-        self, *args: str, stdin: bytes = b"", allow: Sequence[int] = (), env: dict[str, str] | None = None
+        self,
+        *args: str,
+        stdin: bytes = b"",
+        allow: Sequence[int] = (),
+        env: dict[str, str] | None = None,
+        settings: Sequence[str] = (),
     ) -> Output:
         """Run git. A status other than 0 and those allowed is an error."""
         with TemporaryFile() as source:
             source.write(stdin)
             source.seek(0)
             status, data, error = Git(self.path).execute(
-                ["git", "--no-replace-objects", *_SETTINGS, *args],
+                ["git", "--no-replace-objects", *_SETTINGS, *settings, *args],
                 istream=source,
                 env={**self._env, **(env or {})},
                 with_extended_output=True,
@@ -89,11 +96,11 @@ class Repository:
             "rev-parse", "--verify", "-q", "--end-of-options", f"{revision}^{{commit}}", allow=(1, 128)
         )
         if found.status:
-            raise CozybotError(f"There is no commit {revision!r} in {self.path}.{self._shallow_hint}")
+            raise CozybotError(f"There is no commit {revision!r} in {self.path}.{self.shallow_hint}")
         return found.text
 
     def work_tree_commit(self) -> str:
-        """A commit on HEAD with the uncommitted edits, new files included."""
+        """A commit on HEAD with the uncommitted edits, new files included. With none, HEAD itself."""
         if self.bare:
             raise CozybotError(f"{self.path} is a bare repository and has no work tree. Name a revision.")
         head = self.commit("HEAD")
@@ -101,31 +108,42 @@ class Repository:
         if Path(self._index).exists():
             shutil.copy2(self._index, index)
         self.run("add", "--all", env={"GIT_INDEX_FILE": index})
-        return self.commit_tree(self.run("write-tree", env={"GIT_INDEX_FILE": index}).text, head)
+        tree = self.run("write-tree", env={"GIT_INDEX_FILE": index}).text
+        return head if tree == self.tree(head) else self.commit_tree(tree, head, subject="Uncommitted edits")
 
-    def commit_tree(self, tree: str, *parents: str) -> str:
+    def commit_tree(self, tree: str, *parents: str, subject: str = "scratch") -> str:
         """A scratch commit."""
         who = {
             f"GIT_{role}_{part}": "cozybot" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")
         }
         options = [word for parent in parents for word in ("-p", parent)]
-        return self.run("commit-tree", "--no-gpg-sign", "-m", "scratch", *options, tree, env=who).text
+        return self.run("commit-tree", "--no-gpg-sign", "-m", subject, *options, tree, env=who).text
 
     def merge_base(self, one: str, other: str) -> str:
         found = self.run("merge-base", one, other, allow=(1,))
         if found.status:
-            raise CozybotError(f"{one[:12]} and {other[:12]} have no history in common.{self._shallow_hint}")
+            raise CozybotError(f"{one[:12]} and {other[:12]} have no history in common.{self.shallow_hint}")
         return found.text
 
-    def merge(self, ours: str, theirs: str) -> Merge:
-        merged = self.run(
-            "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs, allow=(1,)
-        )
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        return not self.run("merge-base", "--is-ancestor", older, newer, allow=(1,)).status
+
+    def tree(self, revision: str) -> str:
+        return self.run("rev-parse", "--verify", f"{revision}^{{tree}}").text
+
+    def merge(self, ours: str, theirs: str, attributes: bytes = b"") -> Merge:
+        """A bare repository reads no `.gitattributes`, so the caller may supply that file's content."""
+        with NamedTemporaryFile(dir=self._scratch, buffering=0) as file:
+            file.write(attributes)
+            merged = self.run(
+                *("merge-tree", "--write-tree", "--allow-unrelated-histories", "--name-only", "-z"),
+                *(ours, theirs),
+                allow=(1,),
+                settings=("-c", f"core.attributesFile={file.name}"),
+            )
         if not merged.fields:
             raise CozybotError(f"git merge-tree failed in {self.path}: {merged.error}")
-        tree, *conflicts = merged.fields
-        # Git can find a conflict that is in no one file, such as a folder renamed two ways.
-        return Merge(tree, tuple(filter(None, conflicts)) or ((".",) if merged.status else ()))
+        return Merge(merged.fields[0], conflicts(merged.fields[1:], ours, theirs) if merged.status else {})
 
     def changed_paths(self, old: str, new: str) -> frozenset[str]:
         return frozenset(self.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new).fields)
@@ -148,5 +166,5 @@ class Repository:
         return blobs
 
     @property
-    def _shallow_hint(self) -> str:
+    def shallow_hint(self) -> str:
         return " This clone is shallow: run `git fetch --unshallow`." if self.shallow else ""

@@ -1,11 +1,19 @@
 """Backports, in each format. The caller says how its format shows a finding."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from textwrap import fill, indent
 from typing import Any
 
+from typer import style
+
 from bot.reports.escape import block, cell, code, printable, prose
-from rules.model.backport import Backport
+from rules.model.backport import Backport, Commit, Outcome
 from rules.report import Finding, Status
+from rules.rule import Level
+from rules.words import count, listing, quote
+
+MOST_CONFLICTS = 20
 
 
 def backports_json(
@@ -15,8 +23,17 @@ def backports_json(
         {
             "target": each.target,
             "outcome": each.outcome,
+            "commit": each.stopped_at and each.stopped_at.id,
             "conflicts": [conflict.path for conflict in each.conflicts],
+            "conflict_kinds": dict(each.conflicts),
+            "prerequisites": [
+                {"name": commit.name, "commit": commit.id, "subject": commit.subject}
+                for commit in each.prerequisites
+            ],
+            "proven": each.proven,
+            "commands": each.commands,
             "findings": [show(finding) for finding in each.findings],
+            "unchecked": [gap._asdict() for gap in each.unchecked],
         }
         for each in backports
     ]
@@ -27,17 +44,83 @@ def backports_markdown(
 ) -> Iterator[str]:
     """A table with a row for each target, and then the details, in pieces that can be left off the end."""
     if backports:
-        rows = [f"| {cell(code(each.target))} | {prose(each.outcome)} |" for each in backports]
-        yield "\n".join(["| Target | Pick |", "|---|---|", *rows, ""])
+        yield "\n".join(["| Target | Pick | Result |", "|---|---|---|", *map(_row, backports), ""])
     for each in backports:
-        for finding in each.findings:
-            yield (show_fixed if finding.status is Status.FIXED else show)(finding)
+        pieces = [f"{prose(paragraph)}\n" for paragraph in explanation(each)]
+        pieces += [(show_fixed if one.status is Status.FIXED else show)(one) for one in each.findings]
         if each.commands:
-            yield block("\n".join(each.commands), "sh")
+            pieces.append("To backport by hand:\n\n" + block("\n".join(each.commands), "sh") + "\n")
+        if pieces:
+            yield f"#### On {code(each.target)}\n\n{pieces[0]}"
+            yield from pieces[1:]
 
 
 def backports_text(backports: Sequence[Backport], show: Callable[[Finding], str]) -> Iterator[str]:
     """Paragraphs for a terminal."""
     for each in backports:
-        yield printable(f"Backport to {each.target}: {each.outcome}")
-        yield from map(show, each.findings)
+        title = style(f"Backport to {' '.join(printable(each.target).split())}: {each.outcome}", bold=True)
+        paragraphs = [
+            fill(printable(paragraph), 98, break_on_hyphens=False, break_long_words=False)
+            for paragraph in (summary(each), *explanation(each))
+        ]
+        yield f"{title}\n" + indent("\n".join(paragraphs), "  ")
+        yield from (indent(show(finding), "  ") for finding in each.findings)
+        if each.commands:
+            yield "  To backport by hand:\n" + indent("\n".join(each.commands), "      ")
+
+
+def summary(backport: Backport) -> str:
+    """The answer in one line."""
+    if backport.outcome is Outcome.ALREADY_APPLIED:
+        return "It has this change already."
+    if backport.outcome is Outcome.EMPTY:
+        stop = backport.stopped_at
+        return f"Stops at {quote(stop.name)}, which changes nothing there." if stop else "No commits to pick."
+    if backport.outcome is Outcome.CONFLICT:
+        first = f"; none after {_names(backport.prerequisites)}" if backport.proven else ""
+        return f"Conflicts in {count(len(backport.conflicts), 'file')}{first}."
+    levels = Counter(each.level for each in backport.findings if each.status is Status.NEW)
+    fixed = sum(each.status is Status.FIXED for each in backport.findings)
+    parts = [count(levels[level], str(level)) for level in reversed(Level) if levels[level]]
+    parts += [f"repairs {count(fixed, 'fault')} there"] * bool(fixed)
+    said = ", ".join(parts) or "nothing found"
+    return f"{said}{'; not all was checked' * bool(backport.unchecked)}.".capitalize()
+
+
+def explanation(backport: Backport) -> Iterator[str]:
+    """Paragraphs, with text from the repository quoted as in a finding's message."""
+    if (stop := backport.stopped_at) and backport.conflicts:
+        files = [f"{quote(path)} ({kind})" for path, kind in backport.conflicts[:MOST_CONFLICTS]]
+        rest = len(backport.conflicts) - len(files)
+        yield f"{_described(stop)} conflicts in {', '.join(files)}{f' and {rest} more' * bool(rest)}."
+    elif stop:
+        yield f"{_described(stop)} is empty there, which stops a backport as a conflict does."
+    if backport.proven:
+        earlier = ", ".join(map(_described, backport.prerequisites))
+        yield f"The branch lacks {earlier}. Picked after that, this has no conflict."
+    elif backport.prerequisites:
+        yield f"The branch lacks earlier changes to those lines: {_names(backport.prerequisites)}."
+    if backport.unchecked:
+        gaps = "; ".join(f"{quote(what)}: {quote(why)}" for what, why in backport.unchecked[:3])
+        rest = len(backport.unchecked) - 3
+        yield f"Not checked: {gaps}{f'; and {rest} more' * (rest > 0)}."
+
+
+def _row(backport: Backport) -> str:
+    pick = f"{_icon(backport)} {backport.outcome.replace('-', ' ')}"
+    return f"| {cell(code(backport.target))} | {pick} | {cell(prose(summary(backport)))} |"
+
+
+def _icon(backport: Backport) -> str:
+    if any(each.blocks for each in backport.findings):
+        return "❌"
+    doubts = any(each.status is Status.NEW and each.level > Level.NOTE for each in backport.findings)
+    return "⚠️" if doubts or backport.stopped_at else "✅"
+
+
+def _names(commits: Sequence[Commit]) -> str:
+    return listing((each.name for each in commits), most=10)
+
+
+def _described(commit: Commit) -> str:
+    return f"{quote(commit.name)} ({quote(commit.subject[:120])})"

@@ -1,5 +1,6 @@
 """What picking a change onto a release branch would do."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,21 +21,20 @@ class Outcome(StrEnum):
 
 class Commit(NamedTuple):
     id: str
+    parents: tuple[str, ...]
     subject: str
+
+    @property
+    def name(self) -> str:
+        """The pull request that it merged, where its subject says so, or else its short id."""
+        found = re.search(r"^Merge pull request (#\d+)|\((#\d+)\)$", self.subject)
+        return found[1] or found[2] if found else self.id[:9]
 
 
 class Conflict(NamedTuple):
     path: str
     # Git's own name for it, such as "content" or "modify/delete".
     kind: str
-
-
-class Prerequisite(NamedTuple):
-    """An earlier change on the base that the target lacks."""
-
-    commit: Commit
-    pull: int | None
-    is_merge: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,12 +44,12 @@ class Backport:
     # The commit that conflicts or is empty.
     stopped_at: Commit | None = None
     conflicts: tuple[Conflict, ...] = ()
-    # Those that touch the conflicting lines, oldest first.
-    prerequisites: tuple[Prerequisite, ...] = ()
+    # Earlier changes on the base that the target lacks and that touch those lines, oldest first.
+    prerequisites: tuple[Commit, ...] = ()
     # Whether the change was seen to pick without a conflict after them.
     proven: bool = False
     # Shell commands that do the backport by hand.
     commands: tuple[str, ...] = ()
-    # What a clean pick breaks and repairs on the target, each at its own level.
+    # What the pick breaks and repairs on the target, each at its own level.
     findings: tuple["Finding", ...] = ()
     unchecked: tuple[Unchecked, ...] = ()

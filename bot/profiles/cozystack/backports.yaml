@@ -1,0 +1,4 @@
+backports:
+  labels:
+    backport: 1
+    backport-previous: 2

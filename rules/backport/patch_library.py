@@ -1,0 +1,47 @@
+"""A patch release would move to another minor version of the Kubernetes libraries.
+
+A new minor changes generated CRDs, defaults and the permissions that an API server needs.
+
+Fails, in `go.mod` on a release branch:
+
+    - k8s.io/client-go v0.34.1
+    + k8s.io/client-go v0.35.0
+
+Passes:
+
+    - k8s.io/client-go v0.34.1
+    + k8s.io/client-go v0.34.2
+"""
+
+import re
+from collections.abc import Iterator
+
+from rules.backport.patch import patched_branch
+from rules.model.change import Change
+from rules.model.location import Location
+from rules.model.platform import Platform
+from rules.rule import Level, Problem, change_rule
+from rules.words import listing, quote
+
+_LIBRARY = re.compile(r"^\s*(?:require\s+)?(k8s\.io/[\w-]+)\s+v0\.([1-9]\d+)\.\S+\s*(?://.*)?$", re.MULTILINE)
+
+
+@change_rule("backport/patch-library")
+def rule(change: Change) -> Iterator[Problem]:
+    if not (branch := patched_branch(change)):
+        return
+    for path in sorted(each for each in change.paths if each.rpartition("/")[2] == "go.mod"):
+        old, new = _minors(change.base, path), _minors(change.head, path)
+        if moved := [name for name in new if old.get(name, new[name]) != new[name]]:
+            yield Problem(
+                key=(path,),
+                level=Level.WARNING,
+                message=f"A patch release of {quote(branch)} would take {listing(moved, most=4)} "
+                f"from v0.{old[moved[0]]} to v0.{new[moved[0]]}.",
+                help=f"Stay on v0.{old[moved[0]]} on that branch, and take only its patch versions.",
+                location=Location(path),
+            )
+
+
+def _minors(platform: Platform, path: str) -> dict[str, str]:
+    return dict(_LIBRARY.findall(platform.files.texts([path]).get(path, "")))
