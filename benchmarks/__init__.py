@@ -1,0 +1,1 @@
+"""Measurements on a real clone. Run each as `python -m benchmarks.<name> CLONE`."""
