@@ -18,15 +18,15 @@ def judge(rules: Sequence[Rule], change: Change, touched: Set[ReleaseKey]) -> tu
     findings = list({crash.id: crash for crash in base_crashes + head_crashes}.values())
     crashed = {crash.rule for crash in findings}
     for cause in after.values():
-        if new := _beyond(cause, before.get(cause.id)):
+        if new := _beyond(cause, before.get(cause.id), "The base has this fault, and it spreads."):
             # What the base hid by not rendering is not the change's doing, and must not block the repair.
             blamed = [each if _visible(each, change.base) else _softened(each) for each in new]
             findings.append(cause.only(blamed).finding(Status.NEW))
         elif cause.releases & touched or _in_files(cause, change.paths):
             findings.append(cause.finding(Status.EXISTING))
     for cause in before.values():
-        gone = [each for each in _beyond(cause, after.get(cause.id)) if _visible(each, change.head)]
-        if gone and cause.rule not in crashed:
+        part = _beyond(cause, after.get(cause.id), "Only a part of this fault is repaired.")
+        if (gone := [each for each in part if _visible(each, change.head)]) and cause.rule not in crashed:
             findings.append(cause.only(gone).finding(Status.FIXED))
     return _in_order(findings)
 
@@ -37,7 +37,7 @@ def audit(rules: Sequence[Rule], platform: Platform) -> tuple[Finding, ...]:
     return _in_order([*crashes, *(cause.finding(Status.NEW) for cause in found.values())])
 
 
-def _beyond(cause: Cause, other: Cause | None) -> list[Problem]:
+def _beyond(cause: Cause, other: Cause | None, if_partly: str) -> list[Problem]:
     """The part of a cause that the other side lacks: a higher level, another preset, or more victims."""
     if worse := list(_worse(cause, other)):
         return worse
@@ -46,7 +46,7 @@ def _beyond(cause: Cause, other: Cause | None) -> list[Problem]:
     for problem in cause.problems:
         if (victims := problem.victims) and (names := tuple(n for n in victims.names if n not in shared)):
             part = replace(problem, victims=victims._replace(names=names))
-            told = replace(part, message=f"{problem.message} (Its other victims are the same as before.)")
+            told = replace(part, message=f"{if_partly} {problem.message}")
             more.append(part if victims.each_counts else _softened(told))
     return more
 

@@ -16,7 +16,7 @@ _ENTRY = re.compile(r"^- name: *([\w.-]+)\s*$((?:\n(?!- ).*)*)", re.MULTILINE)
 
 
 class BundlesLayout(Layout):
-    def setups(self) -> list[Setup]:
+    def own_setups(self) -> list[Setup]:
         root = self.profile.root_chart
         names = [
             name.removesuffix(".yaml")
@@ -29,18 +29,21 @@ class BundlesLayout(Layout):
         return Declared(chart_for=self._chart_for)
 
     def switched_on(self, setup: Setup, name: str) -> Setup:
-        config_map = self._config_map(setup.preset, {self.profile.bundles.enable_key: name})
+        config_map = self._config_map(self._bundle(setup), {self.profile.bundles.enable_key: name})
         return replace(setup, objects=(config_map,), option=f"{name} enabled")
 
     def optional(self, setup: Setup, root: Render) -> Iterator[OptionalPackage]:
-        bundle = self.tree.read(f"{self.profile.root_chart}/bundles/{setup.preset}.yaml").decode(
-            errors="replace"
+        bundle = "".join(
+            self.files.texts([f"{self.profile.root_chart}/bundles/{self._bundle(setup)}.yaml"]).values()
         )
         for name, entry in _ENTRY.findall(bundle):
             if re.search(r"^ +optional: *true", entry, re.MULTILINE):
                 charts = re.findall(r"^ +chart: *([\w.-]+)", entry, re.MULTILINE)
                 inputs = tuple(path for chart in charts for path in self._charts.get(chart, ()))
                 yield OptionalPackage(name, frozenset(), inputs)
+
+    def _bundle(self, setup: Setup) -> str:
+        return text(list(setup.objects), 0, "data", self.profile.bundles.name_key)
 
     def _config_map(self, bundle: str, extra: dict[str, str] | None = None) -> dict[str, Any]:
         bundles = self.profile.bundles

@@ -8,7 +8,7 @@ from bot.layouts import helmreleases
 from bot.layouts.layout import Declared, Layout, Setup
 from bot.layouts.site import Site, finished
 from bot.layouts.specs import MalformedError
-from bot.layouts.tenants import application_plans, spare_plans
+from bot.layouts.tenants import application_plans, spare_plans, stand_in_tenant
 from bot.render.manifests import manifest
 from bot.render.renderer import Renderer
 from bot.yaml11 import merge
@@ -56,11 +56,12 @@ class Installer:
     def install(self) -> Preset:
         root = finished(self._root_render)
         self._declared = declared = self._layout.declared(root)
-        self._site.given = Render(self._site.given.objects + declared.provided)
+        self._site.give(declared.provided)
         self._admit([self._root])
         self._run([*declared.plans, *self._record(self._root, root)])
         platform = self._in_order()
         eventual = {each.key: self._site.start(each, others) for each, others in self._too_early(platform)}
+        self._site.give(stand_in_tenant(platform, self._profile))
         self._run(application_plans(platform, declared, self._profile))
         self._eventual = {key: finished(render) for key, render in eventual.items()}
         return self._preset()

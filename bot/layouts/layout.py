@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from bot.git.files import TreeFiles
 from bot.git.tree import Tree
+from bot.yaml11 import merge
 from rules.model.manifest import Manifest
 from rules.model.package import Malformed, Package, Source
 from rules.model.profile import Profile
@@ -54,9 +55,21 @@ class Layout(ABC):
         self.profile = profile
         self.files = TreeFiles(tree)
 
-    @abstractmethod
     def setups(self) -> list[Setup]:
-        """One for each preset."""
+        """One for each preset: the repository's own, and those that the configuration adds."""
+        setups = {setup.preset: setup for setup in self.own_setups()}
+        for name, extra in self.profile.review.presets.items():
+            start = setups.get(extra.start) if extra.start else Setup(name, Chart(self.profile.root_chart))
+            # A commit may lack the preset that an extra one starts from, as a release branch can.
+            if start:
+                setups[name] = replace(start, preset=name, values=merge(start.values, extra.values))
+        return list(setups.values())
+
+    @abstractmethod
+    def own_setups(self) -> list[Setup]: ...
+
+    def root_values(self, setup: Setup) -> dict[str, Any]:
+        return merge(self.files.values(*setup.chart.defaults), setup.values)
 
     @abstractmethod
     def declared(self, root: Render) -> Declared: ...

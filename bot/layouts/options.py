@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.layouts.edits import Edits, names
 from bot.layouts.layout import Layout, OptionalPackage, Setup
 from bot.layouts.switches import Switch, switches
-from bot.yaml11 import nested
+from bot.yaml11 import merge, nested
 from rules.model.manifest import dig
 from rules.model.platform import Unchecked
 from rules.model.preset import Preset
@@ -70,7 +70,7 @@ def _platform_switches(
     profile = layout.profile
     seen = set()
     for setup, preset in rendered:
-        values = layout.files.values(*setup.chart.defaults)
+        values = layout.root_values(setup)
         bundles = dig(values, *profile.options.bundles_key.split("."))
         keys = []
         if isinstance(bundles, dict) and (edits is None or edits.files(profile.root_chart)):
@@ -110,5 +110,5 @@ def _enabled(name: str, layout: Layout, setup: Setup) -> Setup:
 def _switched(release: Release, switch: Switch, layout: Layout, setup: Setup) -> Setup:
     values = nested(switch.key, switch.value)
     if release.role is Role.ROOT:
-        return replace(setup, values=values, option=str(switch))
+        return replace(setup, values=merge(setup.values, values), option=str(switch))
     return replace(setup, overrides={release.key: values}, option=f"{switch} in {release}")

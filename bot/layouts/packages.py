@@ -13,7 +13,7 @@ from bot.layouts.layout import Declared, Layout, OptionalPackage, Setup
 from bot.layouts.sources import SourceReader, artifact_name
 from bot.layouts.specs import MalformedError, Spec, read_spec
 from bot.render.manifests import manifest as make_manifest
-from bot.yaml11 import nested
+from bot.yaml11 import merge, nested
 from rules.model.manifest import Manifest, dig, text
 from rules.model.package import Component, Malformed, Package, Source
 from rules.model.profile import Profile
@@ -42,7 +42,7 @@ class PackagesLayout(Layout):
         super().__init__(tree, profile)
         self._sources: dict[tuple[str, str], Source] = {}
 
-    def setups(self) -> list[Setup]:
+    def own_setups(self) -> list[Setup]:
         root = self.profile.root_chart
         defaults = (f"{root}/values.yaml",) if self.tree.is_file(f"{root}/values.yaml") else ()
         return [
@@ -77,9 +77,9 @@ class PackagesLayout(Layout):
 
     def switched_on(self, setup: Setup, name: str) -> Setup:
         key = self.profile.options.enable_key
-        enabled = dig(self.files.values(*setup.chart.defaults), *key.split("."))
+        enabled = dig(self.root_values(setup), *key.split("."))
         listed = [*enabled, name] if isinstance(enabled, list) else [name]
-        return replace(setup, values=nested(key, listed), option=f"{name} enabled")
+        return replace(setup, values=merge(setup.values, nested(key, listed)), option=f"{name} enabled")
 
     def optional(self, setup: Setup, root: Render) -> Iterator[OptionalPackage]:
         sources, specs, _ = self._read(root)

@@ -10,6 +10,7 @@ from bot.render.cluster import Cluster
 from bot.render.renderer import Renderer
 from bot.render.traits import Traits
 from rules.model.api import Api
+from rules.model.manifest import Manifest
 from rules.model.release import Cause, Failure, Plan, Release, Render, Role
 
 
@@ -20,6 +21,9 @@ class Site:
         self.apis = given_apis(self._profile)
         # The objects that no release brings.
         self.given = given
+
+    def give(self, objects: tuple[Manifest, ...]) -> None:
+        self.given = Render(self.given.objects + objects)
 
     def study(self, plans: Sequence[Plan]) -> None:
         self._renderer.study(self._tree, (plan.chart for plan in plans if plan.chart and self._exists(plan)))

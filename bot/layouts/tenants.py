@@ -1,9 +1,12 @@
 """The releases that exist only once somebody asks for them."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Iterable, Iterator, Sequence
 
 from bot.layouts.layout import Declared
 from bot.layouts.packages import GROUP
+from bot.layouts.values import content
+from bot.render.manifests import manifest
 from rules.model.manifest import Manifest, text
 from rules.model.profile import Profile
 from rules.model.release import Plan, Release, ReleaseKey, Role, ValuesReference
@@ -37,6 +40,25 @@ def _instance(definition: Manifest, owner: Release, declared: Declared, profile:
         package=owner.package,
         parent=owner.key,
     )
+
+
+def stand_in_tenant(platform: Sequence[Release], profile: Profile) -> tuple[Manifest, ...]:
+    """The Secret of a tenant's values, for a platform that comes without a tenant."""
+    name, namespace = profile.cluster_values_secret, profile.applications.namespace
+    secrets = [
+        each for release in platform for each in release.render.of_kind("", "Secret") if each.name == name
+    ]
+    if not secrets or any(each.namespace == namespace for each in secrets):
+        return ()
+    # Read one after the other, the two documents merge.
+    values = f"{content(secrets[0], 'values.yaml')}\n---\n{json.dumps(profile.applications.tenant_values)}"
+    body = {
+        "apiVersion": "v1",
+        "kind": "Secret",
+        "metadata": {"name": name},
+        "stringData": {"values.yaml": values},
+    }
+    return (manifest(body, "", namespace),)
 
 
 def spare_plans(releases: Iterable[Release], declared: Declared, profile: Profile) -> Iterator[Plan]:

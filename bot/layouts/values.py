@@ -34,16 +34,16 @@ def release_values(plan: Plan, cluster: Cluster) -> dict[str, Any]:
                 continue
             raise UnavailableValuesError(f"its values come from {source}, which no release renders")
         try:
-            content = _content(manifest, reference.key)
+            written = content(manifest, reference.key)
             values = merge(
-                values, nested(reference.target_path, content) if reference.target_path else _parsed(content)
+                values, nested(reference.target_path, written) if reference.target_path else _parsed(written)
             )
         except ValueError as error:
             raise UnavailableValuesError(f"its values in {source} are unreadable: {error}") from None
     return merge(values, plan.values)
 
 
-def _content(manifest: Manifest, key: str) -> str:
+def content(manifest: Manifest, key: str) -> str:
     if manifest.kind != "Secret":
         return text(manifest.body, "data", key)
     return text(manifest.body, "stringData", key) or b64decode(text(manifest.body, "data", key)).decode()

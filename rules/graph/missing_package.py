@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from rules.graph.waiting import blocked_by, package_graph
 from rules.model.preset import Preset
 from rules.rule import Level, Problem, Victims, preset_rule
-from rules.words import listing, quote
+from rules.words import quote
 
 
 @preset_rule("graph/missing-package")
@@ -27,16 +27,18 @@ def rule(preset: Preset) -> Iterator[Problem]:
     missing = sorted((wanted & preset.sources.keys()) - preset.packages.keys() - unreadable)
     if not missing:
         return
-    graph = package_graph(preset)
+    graph = preset.derived(package_graph)
     for name in missing:
-        waiting = [preset.packages[each] for each in sorted(graph.predecessors(name))]
-        yield Problem(
-            key=(name,),
-            level=Level.ERROR,
-            message=f"Package {quote(name)} is a dependency, but is never installed.",
-            help=f"Have the root chart emit {quote(name)} wherever it emits "
-            f"{listing((package.name for package in waiting), most=3)}, or take it out of `dependsOn` there.",
-            location=waiting[0].depends_on[name],
-            victims=Victims("A fresh install waits for good on", blocked_by(graph, name)),
-            releases=tuple(key for package in waiting for key in package.releases),
-        )
+        for package in (preset.packages[each] for each in sorted(graph.predecessors(name))):
+            yield Problem(
+                key=(name,),
+                level=Level.ERROR,
+                message=f"Package {quote(name)} is a dependency, but is never installed.",
+                help=f"Have the root chart emit {quote(name)} wherever it emits {quote(package.name)}, "
+                "or take it out of `dependsOn` there.",
+                location=package.depends_on[name],
+                victims=Victims(
+                    "A fresh install waits for good on", (package.name, *blocked_by(graph, package.name))
+                ),
+                releases=package.releases,
+            )

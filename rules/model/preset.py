@@ -71,9 +71,12 @@ class Preset:
     @cached_property
     def complete(self) -> bool:
         """Whether the whole platform rendered, so that an object's absence proves something."""
-        return not self.malformed and not any(
-            each.failure for each in self.local if self.ordering.in_platform(each.key)
-        )
+        return not self.malformed and not self.unrendered
+
+    @cached_property
+    def unrendered(self) -> tuple[Release, ...]:
+        """The releases of a fresh install whose objects are not known."""
+        return tuple(each for each in self.local if each.failure and self.ordering.in_platform(each.key))
 
     @cached_property
     def stuck(self) -> frozenset[str]:

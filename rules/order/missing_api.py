@@ -35,10 +35,15 @@ from rules.words import listing, quote
 @side_rule("order/missing-api")
 def rule(side: Side) -> Iterator[Problem]:
     for preset in side.platform.presets.values():
+        if preset.malformed or any(each.chart for each in preset.unrendered):
+            continue
+        providers = preset.derived(Providers)
         # Switching a bundle off changes none of the releases that are left, so then all are looked at.
-        for release in consumers(preset, everything=preset.lost_releases) if preset.complete else ():
+        for release in consumers(preset, everything=preset.lost_releases):
             for manifest in filter(at_install, custom_resources(preset, release)):
-                if not preset.derived(Providers).of_kind(manifest.group, manifest.kind):
+                # A chart from elsewhere may bring a whole group, but hardly one more kind of a known one.
+                provable = preset.complete or providers.has_group(manifest.group)
+                if provable and not providers.of_kind(manifest.group, manifest.kind):
                     yield _problem(side.platform, preset, release, manifest)
 
 

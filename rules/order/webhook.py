@@ -48,7 +48,7 @@ def rule(preset: Preset) -> Iterator[Problem]:
                             key=(manifest, name),
                             level=Level.ERROR,
                             message=f"The webhook {quote(name)} of {quote(release)} fails closed, and "
-                            f"intercepts the {blocked} of its own backend. Once that is down, it cannot start.",
+                            f"intercepts the {blocked} of its own backend. Once down, that cannot start.",
                             help=f"Keep the webhook out of the namespace {quote(namespace)}.",
                             edit="namespaceSelector:\n  matchExpressions:\n"
                             f"  - {{key: {_NAME_LABEL}, operator: NotIn, values: [{namespace}]}}",

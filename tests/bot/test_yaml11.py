@@ -7,9 +7,11 @@ SCALARS = "y n Yes OFF true ~ = 12:30 2026-01-01 0755 0o17 0x1F 1_000 09 1e3 1.5
 
 def test_scalars_and_merges_are_read_as_helm_reads_them(sample, review):
     text = "".join(f"k{index}: {scalar}\n" for index, scalar in enumerate(SCALARS.split()))
-    text += "on: key\nbase: &base {a: 1, b: 2}\nmerged: {<<: [*base, {a: 0, c: 3}], b: 9}\ntagged: !!str 12\nempty:\n"
+    text += "on: key\nbase: &base {a: 1, b: 2}\n"
+    text += "merged: {<<: [*base, {a: 0, c: 3}], b: 9}\ntagged: !!str 12\nempty:\n"
     sample.write("packages/system/certs/data.txt", text)
-    echo = 'apiVersion: v1\nkind: Echo\nmetadata: {name: a}\nread: {{ .Files.Get "data.txt" | fromYaml | toJson }}'
+    echo = "apiVersion: v1\nkind: Echo\nmetadata: {name: a}\n"
+    echo += 'read: {{ .Files.Get "data.txt" | fromYaml | toJson }}'
     sample.template("certs", "echo.yaml", echo)
     assert load_values(text) == review.objects("certs")["Echo a"]["read"]
 

@@ -97,6 +97,13 @@ bundles:
 
 applications:
   namespace: tenant-root
+  tenantValues:
+    _namespace:
+      host: example.org
+      etcd: tenant-root
+      ingress: tenant-root
+      monitoring: tenant-root
+      seaweedfs: tenant-root
   label: apps.cozystack.io/application.kind
   names:
     KubernetesNodes: example-pool

@@ -31,6 +31,8 @@ class BundlesProfile(Section, frozen=True):
 class ApplicationsProfile(Section, frozen=True):
     # The tenant's namespace in which an instance of each application is rendered.
     namespace: str = "default"
+    # What a tenant's copy of the cluster's values adds. Used where no release renders that copy.
+    tenant_values: dict[str, Any] = {}
     # A HelmRelease with this label is an instance, and a controller gives it the cluster's values.
     label: str = ""
     # Names and values by kind, for applications that cannot do with `example` and their defaults.

@@ -56,3 +56,13 @@ def test_the_budget_goes_to_the_edited_lines_and_the_rest_is_unchecked(sample, r
     report = review.report()
     assert "`c=true in" in report.findings[0].message
     assert "2 options" in dict(report.unchecked)
+
+
+def test_an_extra_preset_counts_like_the_repositorys_own(sample, review):
+    values = "{bundles: {enabledPackages: [acme.backup]}}"
+    sample.write(".cozybot.yaml", f"review:\n  presets:\n    backed-up: {{from: hosted, values: {values}}}\n")
+    sample.commit()
+    sample.template("backup", "broken.yaml", "{{ nosuch }}")
+    finding = review.one("render/failed")
+    assert (finding.blocks, finding.presets) == (True, ("backed-up",))
+    assert "network" not in [key.name for key in review.platform().presets["backed-up"].releases]

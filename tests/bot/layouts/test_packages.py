@@ -85,3 +85,9 @@ def test_values_that_live_only_in_the_cluster_leave_it_unchecked(review, nested)
     report = review.report()
     assert report.conclusion == "success"
     assert "Secret acme-certs/runtime" in dict(report.unchecked)["release acme-certs/child"]
+
+
+def test_a_platform_with_no_tenant_gets_a_stand_in(sample, review):
+    sample.remove("packages/system/engine/templates/tenant.yaml")
+    server = review.objects("cache-example")["StatefulSet cache-example"]
+    assert server["spec"]["template"]["spec"]["containers"][0]["args"] == ["--host=example.org"]

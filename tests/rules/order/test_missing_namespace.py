@@ -9,7 +9,7 @@ def failing(sample):
 
 
 def passing(sample):
-    role = "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: a, namespace: ignored}\n"
+    role = "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: a, namespace: b}\n"
     sample.template("certs", "roots.yaml", f"{config_map('roots', 'kube-system')}---\n{role}")
 
 

@@ -98,5 +98,5 @@ def test_the_pools_come_from_the_profile(sample, review):
 def test_a_taint_without_an_effect_is_refused(sample, review):
     sample.write(".cozybot.yaml", "scheduling:\n  pools:\n  - name: gpu\n    taints: [gpu]\n")
     sample.commit()
-    with pytest.raises(CozybotError, match=r"line 4: scheduling.pools\[0\].taints\[0\]"):
+    with pytest.raises(CozybotError, match=r"line 4: `scheduling.pools\[0\].taints\[0\]"):
         review.report()
