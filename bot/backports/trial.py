@@ -83,12 +83,16 @@ class Trial:
         comparison = replace(self.comparison, old=old, new=new, tip=old)
         change = comparison.change(pull)
         # By the time of the backport, the base has the change's migrations.
-        source = self.change.pull.base_branch or self.comparison.profile.backports.main_branch
-        if source in change.lines.newer:
+        profile = self.comparison.profile.backports
+        source = self.change.pull.base_branch or profile.main_branch
+        if source in change.lines.newer or not profile.version(source):
             newer = {**change.lines.newer, source: self.change.head.migrations}
             change = replace(change, lines=replace(change.lines, newer=newer))
         findings = tuple(each for each in comparison.findings(change) if each.status is not Status.EXISTING)
-        return replace(backport, findings=findings, unchecked=unchecked(change.head, change.base))
+        gaps = tuple(
+            each for each in unchecked(change.head, change.base) if each not in self.report.unchecked
+        )
+        return replace(backport, findings=findings, unchecked=gaps)
 
     def _affected(self, tried: Sequence[Branch]) -> tuple[dict[str, str | None], list[Unchecked]]:
         profile = self.comparison.profile.backports

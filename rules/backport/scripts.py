@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from textwrap import shorten
 
 from rules.migration.shell import logical_lines
 from rules.model.platform import Migrations
@@ -59,4 +60,4 @@ def purpose(text: str) -> str:
             words += line.strip("# ").split()
         elif words:
             break
-    return re.split(r"(?<=\.) ", " ".join(words))[0][:200]
+    return shorten(re.split(r"(?<=\.) ", " ".join(words))[0], 160, placeholder=" …")

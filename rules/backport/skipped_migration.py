@@ -34,6 +34,7 @@ def rule(change: Change) -> Iterator[Problem]:
         yield from _reused(change)
         yield from _left_out(change)
         yield from _ahead(change)
+    yield from _uncompared(change)
 
 
 def _reused(change: Change) -> Iterator[Problem]:
@@ -94,6 +95,21 @@ def _ahead(change: Change) -> Iterator[Problem]:
             "whichever script takes that number there.",
             help=f"Merge this script into {quote(name)} first, as {number}.",
             location=Location(scripts[number].path),
+        )
+
+
+def _uncompared(change: Change) -> Iterator[Problem]:
+    profile = change.head.profile.backports
+    on_a_line = profile.version(change.pull.base_branch) and not change.pull.is_backport
+    edited = change.base.migrations.scripts != change.head.migrations.scripts
+    if on_a_line and edited and profile.main_branch not in change.lines.newer:
+        yield Problem(
+            key=("uncompared",),
+            level=Level.WARNING,
+            message=f"The migration numbers were not compared with {quote(profile.main_branch)}, "
+            "since this clone has no such branch.",
+            help="Fetch that branch, or set `backports.mainBranch`.",
+            location=None,
         )
 
 

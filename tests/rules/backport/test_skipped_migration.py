@@ -68,3 +68,19 @@ def test_an_edit_is_not_blamed_for_a_number_that_was_reused_before(sample, revie
     sample.commit()
     sample.append(f"{MIGRATIONS}/3", "echo done\n")
     assert review.findings(RULE, **arguments) == []
+
+
+def test_a_clone_without_the_main_branch_does_not_pass_in_silence(sample, review):
+    arguments = failing(sample)
+    sample.git("branch", "--delete", "--force", "main")
+    assert "not compared with `main`" in review.one(RULE, **arguments).message
+
+
+def test_a_pick_onto_a_commit_is_compared_with_the_base_as_the_change_leaves_it(sample, review):
+    target = sample.git("rev-parse", "HEAD")
+    add_migration(sample, 3, PIN)
+    sample.commit()
+    sample.write(f"{MIGRATIONS}/4", f"{REPAIR}\nstamp_cozystack_version 5\n")
+    [backport] = review.report(backports=(target,)).backports
+    [finding] = [each for each in backport.findings if each.rule == RULE]
+    assert f"will skip `{MIGRATIONS}/3`" in finding.message
