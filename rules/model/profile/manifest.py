@@ -1,7 +1,22 @@
-"""What controllers create, so that a reference to it is sound."""
+"""What is in a cluster although no chart renders it."""
+
+from fnmatch import fnmatchcase
 
 from rules.model.profile.section import Section
 
 
 class ManifestProfile(Section, frozen=True):
-    pass
+    # By kind: what a controller or a tenant's option creates, as patterns of `namespace/name`.
+    created: dict[str, tuple[str, ...]] = {}
+    # API groups whose controllers create no Service or ServiceAccount. Any other custom resource
+    # is taken to create those that have its name in theirs.
+    passive_groups: tuple[str, ...] = ()
+    # YAML files with the CRDs that are installed before the root chart.
+    crd_files: tuple[str, ...] = ()
+    # The one that has Flux's. It shows whether this Flux applies server-side.
+    flux_file: str = ""
+    # The HelmRepositories that serve this repository's own charts.
+    own_repositories: tuple[str, ...] = ()
+
+    def creates(self, kind: str, namespace: str, name: str) -> bool:
+        return any(fnmatchcase(f"{namespace}/{name}", pattern) for pattern in self.created.get(kind, ()))

@@ -1,0 +1,123 @@
+"""An object does not fit Kubernetes' schema for its kind, or the platform's own CRD.
+
+That is an unknown or misplaced field, a wrong type, a missing or invalid value, a repeated entry in
+a keyed list, a bad name or label, or a workload whose selector or mounts do not match its pods.
+Under server-side apply the API server rejects the object, and the release fails. A field that it
+only drops is a warning, as every unknown field is with a Flux older than 2.8. So is a value that a
+mutating webhook may mend. A CRD's formats and CEL rules are not evaluated.
+
+Fails:
+
+    spec:
+      template:
+        replicas: 2
+
+Passes:
+
+    spec:
+      replicas: 2
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import Enum
+
+from rules.manifest.scope import identity, scope_of
+from rules.manifest.surroundings import Surroundings, blocks_install, is_applied, surroundings
+from rules.manifest.validation.fault import Fault, Flaw
+from rules.manifest.validator import Validator
+from rules.model.location import Pointer, dotted
+from rules.model.manifest import Manifest, mappings, text
+from rules.model.release import Release
+from rules.rule import Level, Problem, Side, Victims, side_rule
+from rules.words import quote
+
+MOST_REASONS = 4
+
+
+class Outcome(Enum):
+    REJECTED = "The API server rejects the object."
+    UNLESS_MUTATED = "The API server rejects the object, unless a mutating webhook mends it."
+    LATER = "The API server will reject the object once Flux applies it server-side."
+    DROPPED = "The API server drops them without a word."
+
+
+@side_rule("manifest/schema")
+def rule(side: Side) -> Iterator[Problem]:
+    scope, validator = scope_of(side), Validator(side.platform)
+    for around in surroundings(side):
+        for release, manifest in scope.objects(around.preset):
+            places: dict[tuple[Pointer, bool, Outcome], list[Fault]] = defaultdict(list)
+            for fault in validator.faults(around, release, manifest) if is_applied(manifest) else ():
+                outcome = _outcome(fault, validator.server_side)
+                if outcome is Outcome.REJECTED and _may_be_mended(fault, around, release, manifest):
+                    outcome = Outcome.UNLESS_MUTATED
+                places[fault.pointer[:-1], not fault.reason, outcome].append(fault)
+            for (place, _, outcome), faults in places.items():
+                yield replace(_problem(release, manifest, place, outcome, faults), preset=around.preset)
+
+
+def _outcome(fault: Fault, server_side: bool) -> Outcome:
+    if fault.flaw is Flaw.DROPPED or (fault.flaw is Flaw.UNKNOWN and not server_side):
+        return Outcome.DROPPED
+    if fault.flaw in (Flaw.DUPLICATE, Flaw.NULL) and not server_side:
+        return Outcome.LATER
+    return Outcome.REJECTED
+
+
+def _may_be_mended(fault: Fault, around: Surroundings, release: Release, manifest: Manifest) -> bool:
+    return fault.flaw in (Flaw.VALUE, Flaw.NULL) and any(
+        isinstance(groups := match.get("apiGroups"), list)
+        and "." in manifest.group
+        and manifest.group in groups
+        for neighbour in around.neighbours(release)
+        for each in neighbour.render.of_kind("admissionregistration.k8s.io", "MutatingWebhookConfiguration")
+        for _, webhook in mappings(each.body, "webhooks")
+        for _, match in mappings(webhook, "rules")
+    )
+
+
+def _problem(
+    release: Release, manifest: Manifest, place: Pointer, outcome: Outcome, faults: list[Fault]
+) -> Problem:
+    subject, undeclared = f"{quote(manifest)} in {quote(release)}", not faults[0].reason
+    if undeclared:
+        where = f"under {quote(dotted(place))}" if place else "at its top level"
+        message = f"{subject} has fields {where} that its schema does not."
+        moves = [f"{quote(each.pointer[-1])} as {quote(dotted(each.meant))}" for each in faults if each.meant]
+        advice = f"Did you mean {', '.join(moves[:MOST_REASONS])}?" if moves else "Remove them."
+    else:
+        reasons = (f"{quote(dotted(each.pointer))} {each.reason}" for each in faults[:MOST_REASONS])
+        message = f"In {subject}, {'; '.join(reasons)}."
+        advice = "Change the template, or the value that it prints there."
+        if faults[0].reason.startswith("must be a string, not"):
+            advice += " A number or a boolean becomes a string with `quote`."
+    if "/charts/" in manifest.template:
+        advice += " The template is vendored, so look first at the values that the package gives it."
+    return Problem(
+        key=(*identity(release, manifest), *_named(manifest, place), undeclared),
+        level=Level.ERROR
+        if outcome is Outcome.REJECTED and blocks_install(release, manifest)
+        else Level.WARNING,
+        message=f"{message} {outcome.value}",
+        help=advice,
+        location=manifest.at(*faults[0].pointer),
+        victims=Victims(
+            "At fault:",
+            tuple(_named(manifest, each.pointer)[-1] for each in faults if each.pointer),
+            each_counts=True,
+        ),
+        releases=(release.key,),
+    )
+
+
+def _named(manifest: Manifest, pointer: Pointer) -> list[str]:
+    """List items go by their names, so that one more item above does not make an old fault new."""
+    steps: list[str] = []
+    for depth, step in enumerate(pointer, 1):
+        if isinstance(step, str):
+            steps.append(step)
+        elif name := text(manifest.body, *pointer[:depth], "name"):
+            steps.append(name)
+    return steps

@@ -1,0 +1,48 @@
+"""Finds each object's schema, and validates the object against it once."""
+
+from functools import cached_property
+from typing import Any
+
+from rules.manifest.surroundings import Surroundings
+from rules.manifest.validation import built_in_faults, custom_faults
+from rules.manifest.validation.fault import Fault
+from rules.model.manifest import Manifest
+from rules.model.platform import Platform
+from rules.model.release import Release
+
+
+class Validator:
+    def __init__(self, platform: Platform) -> None:
+        self._platform = platform
+        self._schemas = platform.schemas
+        self._known: dict[tuple[str, ...], list[Fault]] = {}
+
+    def faults(self, around: Surroundings, release: Release, manifest: Manifest) -> list[Fault]:
+        built_in = self._schemas.of_kind(manifest.api_version, manifest.kind)
+        crds = [] if built_in else around.crds(release, manifest)
+        key = (manifest.digest, *(crd.digest for crd in crds))
+        if key not in self._known:
+            if built_in:
+                self._known[key] = built_in_faults(manifest, self._schemas)
+            else:
+                bodies = [crd.body for crd in crds] or self._given_crds(manifest)
+                # Of two CRDs for one kind, either may end up in the cluster.
+                verdicts = (custom_faults(manifest, body, self._schemas) for body in bodies)
+                self._known[key] = min(verdicts, key=len, default=[])
+        return self._known[key]
+
+    @cached_property
+    def server_side(self) -> bool:
+        """Whether this commit's Flux applies server-side, as it does from 2.8 on."""
+        if flux := self._platform.files.texts([self._platform.profile.manifest.flux_file]):
+            return any("serverSideApply" in text for text in flux.values())
+        return any(preset.sources for preset in self._platform.presets.values())
+
+    def _given_crds(self, manifest: Manifest) -> list[dict[str, Any]]:
+        found = (self._schemas.crd_in(text, manifest.group, manifest.kind) for text in self._crd_files)
+        return [body for body in found if body]
+
+    @cached_property
+    def _crd_files(self) -> list[str]:
+        profile = self._platform.profile.manifest
+        return list(self._platform.files.texts([*profile.crd_files, profile.flux_file]).values())
