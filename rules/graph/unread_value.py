@@ -26,9 +26,13 @@ from rules.words import quote
 
 Key = tuple[str, ...]
 _ACTION = re.compile(r"\{\{-?(.*?)(?:\}\}|\Z)", re.DOTALL)
-_READ = re.compile(r"\.Values\b((?:\.\w+)*)")
-# These look at a mapping, or pick a scalar out of it, and do not pass it on.
-_TEST = re.compile(r"\s*(else )?if (?!.*(include|:=|\)\.))", re.DOTALL)
+# A chain of keys from `.Values`, and the key that `dig`, `get`, `hasKey` or `index` picks after it.
+_READ = re.compile(
+    r'(?:dig "(?P<dug>[^"]+)" (?:"[^"]*"|\w+) \(?|(?P<indexer>get|hasKey|index) )?'
+    r'(?:\$\w*)?\.Values\b(?P<chain>(?:\.\w+)*)(?: "(?P<indexed>[^"]+)")?'
+)
+# A plain condition looks at a mapping, and not at what is in it.
+_TEST = re.compile(r"\s*(else )?if( (and|or|not|[$\w]*\.Values[.\w]*))+\s*-?")
 
 
 @side_rule("graph/unread-value")
@@ -48,7 +52,7 @@ def rule(side: Side) -> Iterator[Problem]:
             yield Problem(
                 key=key,
                 level=Level.WARNING,
-                message=f"No template of the root chart reads {quote(dotted(key))}, so setting it does nothing.",
+                message=f"No template of the root chart reads {quote(dotted(key))}, so it has no effect.",
                 help=f"Did you mean {quote(dotted((*key[:-1], nearest[0])))}?"
                 if nearest
                 else "Read it in a template, or remove it.",
@@ -61,13 +65,12 @@ class Reads:
         self.reached: set[Key] = set()
         self._whole: set[Key] = set()
         for action in _ACTION.findall(templates):
-            for chain in _READ.findall(action):
-                key = tuple(chain.split(".")[1:])
+            for read in _READ.finditer(action):
+                key = tuple(read["chain"].split(".")[1:])
                 self.reached.update(key[:length] for length in range(len(key) + 1))
-                if _TEST.match(action):
-                    # As in `hasKey` and `dig`, which name keys in quotes.
-                    self._whole.update((*key, name) for name in re.findall(r'"([^"]*)"', action))
-                if not _TEST.match(action) or "$" in action.replace("$.", ""):
+                if picked := read["dug"] or (read["indexer"] and read["indexed"]):
+                    self._whole.add((*key, picked))
+                elif not _TEST.fullmatch(action):
                     self._whole.add(key)
 
     def unread(self, values: dict[str, Any], above: Key = ()) -> Iterator[Key]:

@@ -2,6 +2,9 @@ manifest:
   created:
     Service:
       - default/kubernetes
+      # KubeVirt's operator does not name these after its resource.
+      - cozy-kubevirt/virt-api
+      - cozy-kubevirt/virt-exportproxy
     # A tenant's modules, each behind a switch of that tenant.
     HelmRelease:
       - tenant-*/etcd

@@ -14,7 +14,7 @@ _FORMATS = {
     "date-time": ("a time", re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)")),
     "quantity": ("a quantity such as `500m` or `2Gi`", _QUANTITY),
 }
-_BITS = {"int32": 31, "int64": 63}
+_FORMAT_OF = {"Quantity": "quantity", "IntOrString": "int-or-string"}
 # The server does not enforce `required` as such, and fills in or ignores many of those fields.
 # For these definitions its own checks come to the same.
 ENFORCE_REQUIRED = frozenset({
@@ -58,16 +58,15 @@ class BuiltIn(Shape):
             name, pattern = _FORMATS[form]
             if not pattern.fullmatch(re.sub("[\r\n]", "", value) if form == "byte" else value):
                 yield Fault(Flaw.TYPE, place.pointer, f"must be {name}")
-        elif isinstance(value, int | float) and form in _BITS:
-            if not -(2 ** _BITS[form]) <= value < 2 ** _BITS[form]:
-                yield Fault(Flaw.TYPE, place.pointer, f"must fit in {_BITS[form] + 1} bits")
+        elif isinstance(value, int | float) and form == "int-or-string" and not -(2**31) <= value < 2**31:
+            yield Fault(Flaw.TYPE, place.pointer, "must fit in 32 bits")
 
 
 def _as_enforced(name: str, definition: Schema) -> Schema:
     """The published schemas leave out formats and defaults that the server has."""
     schema = definition if name in ENFORCE_REQUIRED else {**definition, "required": ()}
-    if name == "Quantity":
-        return {**schema, "format": "quantity"}
+    if name in _FORMAT_OF:
+        return {**schema, "format": _FORMAT_OF[name]}
     if name in ("ContainerPort", "ServicePort"):
         fields = part(schema, "properties")
         return {**schema, "properties": {**fields, "protocol": {**fields["protocol"], "default": "TCP"}}}

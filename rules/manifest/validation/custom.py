@@ -11,6 +11,10 @@ from rules.model.manifest import text
 from rules.model.schemas import Schema, Schemas
 
 _OBJECT_META = {"$ref": "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"}
+_TYPE_META = {
+    "apiVersion": {"type": "string", "pattern": "^[^/]+(/[^/]*)?$"},
+    "kind": {"type": "string", "pattern": "^[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?$"},
+}
 _PRESERVES = "x-kubernetes-preserve-unknown-fields"
 _EMBEDDED = "x-kubernetes-embedded-resource"
 
@@ -46,12 +50,14 @@ class Custom(Shape):
         return Flaw.DROPPED if lenient else Flaw.UNKNOWN
 
     def field_faults(self, key: str, value: Any, place: Place) -> Iterator[Fault]:
-        if not place.schema.get(_EMBEDDED) or key not in ("apiVersion", "kind", "metadata"):
+        if not place.schema.get(_EMBEDDED) or key not in (*_TYPE_META, "metadata"):
             yield from super().field_faults(key, value, place)
         elif key == "metadata":
             yield from self._built_in.faults(value, _OBJECT_META, (*place.pointer, key), place)
         else:
-            yield from self.faults(value, {"type": "string"}, (*place.pointer, key), place)
+            yield from (
+                self.faults(value, _TYPE_META[key], (*place.pointer, key), place) if place.parent else ()
+            )
 
     def value_faults(self, value: Any, place: Place) -> Iterator[Fault]:
         schema = place.schema
@@ -67,7 +73,7 @@ class Custom(Shape):
             }
             for key in [
                 *entries(schema, "required"),
-                *(("apiVersion", "kind") if schema.get(_EMBEDDED) else ()),
+                *(_TYPE_META if schema.get(_EMBEDDED) else ()),
             ]:
                 if str(key) not in value:
                     yield Fault(Flaw.VALUE, (*place.pointer, str(key)), "is required")

@@ -89,3 +89,28 @@ def test_we_reject_what_it_rejects_and_nothing_more(server, sound):
         elif not rejected and (answer.status_code != 422 or sound["kind"] == "Widget"):
             disagreements.append(f"{pointer} = {value!r}: {answer.json()['message'][-170:]}")
     assert not disagreements, "\n".join(disagreements)
+
+
+DEPLOYMENT, _, _, CRON_JOB, SERVICE, *_ = OBJECTS
+POD = ("spec", "template", "spec")
+
+
+@pytest.mark.parametrize(
+    ("sound", "pointer", "value"),
+    [
+        (DEPLOYMENT, ("metadata", "labels", "tier"), "a" * 64),
+        (DEPLOYMENT, ("metadata", "name"), "Upper"),
+        (DEPLOYMENT, ("spec", "selector"), ABSENT),
+        (DEPLOYMENT, ("spec", "template", "metadata", "labels", "app"), "other"),
+        (DEPLOYMENT, (*POD, "containers", 0, "name"), ABSENT),
+        (DEPLOYMENT, (*POD, "volumes", 0, "name"), "other"),
+        (CRON_JOB, ("metadata", "name"), "a" * 53),
+        (CRON_JOB, ("spec", "jobTemplate", *POD, "restartPolicy"), ABSENT),
+        (SERVICE, ("metadata", "name"), "a.b"),
+        (SERVICE, ("spec", "ports", 0, "port"), ABSENT),
+    ],
+)
+def test_the_commonest_checks_in_its_code_are_made_too(server, sound, pointer, value):
+    body = edited(sound, pointer, value)
+    assert server.apply(body, dryRun="All").status_code == 422
+    assert [fault.flaw for fault in faults(body)] == [Flaw.VALUE]
