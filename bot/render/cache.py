@@ -1,9 +1,13 @@
 """Results on disk, by the content that they were made from."""
 
 import hashlib
+import os
+import time
+import zlib
+from contextlib import suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import msgspec
 
@@ -11,6 +15,8 @@ import bot
 import rules.model
 from bot.errors import CozybotError
 
+MOST_BYTES = 2 * 10**9
+_PRUNE_EVERY_SECONDS = 3600
 T = TypeVar("T")
 
 
@@ -39,10 +45,16 @@ class Cache:
 
     def get(self, key: str, kind: type[T]) -> T | None:
         if key not in self._memory:
+            path = self._folder / key
             try:
-                self._memory[key] = msgspec.msgpack.decode((self._folder / key).read_bytes(), type=kind)
-            except (OSError, msgspec.DecodeError, UnicodeDecodeError):
+                stored = memoryview(path.read_bytes())
+                # Pruning goes by this time.
+                os.utime(path)
+            except OSError:
                 return None
+            if stored[:4] != _checksum(stored[4:]):
+                return None
+            self._memory[key] = msgspec.msgpack.decode(stored[4:], type=kind)
         value: T = self._memory[key]
         return value
 
@@ -51,12 +63,33 @@ class Cache:
         self._memory[key] = value
 
     def put(self, key: str, value: object) -> None:
+        """A full disk costs the next run its time, and this one nothing."""
         self.remember(key, value)
+        data = msgspec.msgpack.encode(value)
+        partial = self._folder / f"{key}.{uuid4().hex}"
         try:
-            with NamedTemporaryFile(dir=self._folder, delete=False) as partial:
-                partial.write(msgspec.msgpack.encode(value))
-            Path(partial.name).replace(self._folder / key)
-        except OSError as error:
-            raise CozybotError(
-                f"Cannot write to the cache in {self._folder.parent}: {error.strerror}."
-            ) from None
+            partial.write_bytes(_checksum(data) + data)
+            partial.replace(self._folder / key)
+        except OSError:
+            partial.unlink(missing_ok=True)
+
+    def prune(self) -> None:
+        """Drop the entries that were used longest ago, of any version, down to the limit."""
+        marker = self._folder.parent / "pruned"
+        with suppress(OSError):
+            if marker.exists() and time.time() - marker.stat().st_mtime < _PRUNE_EVERY_SECONDS:
+                return
+            marker.touch()
+            # Only what has the shape of an entry, since the user chose the folder.
+            paths = self._folder.parent.glob(f"{'[0-9a-f]' * 16}/{'[0-9a-f]' * 40}*")
+            room = MOST_BYTES
+            for status, path in sorted(
+                ((path.stat(), path) for path in paths), key=lambda each: -each[0].st_mtime
+            ):
+                room -= max(status.st_size, 4096)
+                if room < 0:
+                    path.unlink()
+
+
+def _checksum(data: bytes | memoryview) -> bytes:
+    return zlib.crc32(data).to_bytes(4)

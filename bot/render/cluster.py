@@ -29,9 +29,14 @@ class Cluster:
     def capabilities(self, traits: Traits) -> list[str]:
         """Those of its capabilities that a chart with these traits could test for."""
         wanted = {name: Api.parse(name) for name in traits.capabilities}
-        found = {name for name, api in wanted.items() if self.serves(api.api_version, api.kind)}
+        own = ApiSet(traits.own_apis)
+        found = {
+            name
+            for name, api in wanted.items()
+            if self.serves(api.api_version, api.kind) or own.find(api.api_version, api.kind)
+        }
         if traits.any_capability:
-            for api in (*self._given_apis, *self._added_apis):
+            for api in (*self._given_apis, *self._added_apis, *own):
                 found.add(api.api_version if api.kind == ANY_KIND else f"{api.api_version}/{api.kind}")
         return sorted(found)
 

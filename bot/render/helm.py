@@ -1,32 +1,28 @@
-"""Runs Helm with a clean environment, and limits on time, memory and output."""
+"""Finds Helm and runs it."""
 
 import os
 import re
 import shutil
-import signal
-import subprocess
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from bot.errors import CozybotError, LimitError
+from bot import confined
+from bot.confined import Ended, run_confined
+from bot.errors import CozybotError
 from bot.tools import installed
 from rules.model.release import ReleaseKey
 
 HELM_VERSION = "4.2.0"
 
 
-@dataclass(frozen=True)
-class Limits:
-    cpu_seconds: int = 15
-    wall_seconds: int = 25
-    memory_megabytes: int = 1024
-    output_megabytes: int = 32
-
-
-LIMITS = Limits()
+# These errors are the machine's, so they must be neither blamed on a chart nor cached.
+_TROUBLE = re.compile(
+    r"(write|open|mkdir|close) \S+: (no space left|disk quota|too many open|input/output)"
+    r"|cluster reachability check failed|could not get (server version|apiVersions)"
+)
 
 
 class Outcome(NamedTuple):
@@ -48,7 +44,6 @@ def find_helm(*, offline: bool = False) -> Path:
 @dataclass(frozen=True)
 class Helm:
     binary: Path
-    limits: Limits = field(default_factory=lambda: LIMITS)
 
     @property
     def identity(self) -> str:
@@ -75,7 +70,6 @@ class Helm:
                 *(f"--namespace={release.namespace}", *options, "--", release.name, "./chart.tgz"),
             ]
             environment = {
-                "HOME": folder,
                 "TZ": zone,
                 "HELM_KUBEAPISERVER": cluster,
                 "HELM_QPS": "1000",
@@ -85,53 +79,25 @@ class Helm:
                 # Should Helm try the network after all, it gets no further than the simulated cluster.
                 "HTTP_PROXY": cluster,
                 "HTTPS_PROXY": cluster,
-                # Renders are short and run side by side, so collecting garbage early only costs time.
-                "GOMAXPROCS": "1",
-                "GOGC": "400",
-                "GOMEMLIMIT": f"{self.limits.memory_megabytes // 2}MiB",
             }
-            status = self._run(arguments, environment, scratch)
-            return self._failure(status, scratch) if status else Outcome(self._output(scratch / "out"))
+            ended = run_confined("Helm", [str(self.binary), *arguments], scratch, environment)
+            return self._failure(ended) if ended.status else Outcome(_output(scratch / "out"))
 
-    def _run(self, arguments: list[str], environment: dict[str, str], scratch: Path) -> int:
-        limits = self.limits
-        # The shell sets the limits, so that they hold even if cozybot is killed.
-        confine = (
-            f"ulimit -c 0; ulimit -t {limits.cpu_seconds}; ulimit -d {limits.memory_megabytes * 1024}; "
-            f'ulimit -f {limits.output_megabytes * 2048}; exec "$@" 2>stderr 3>&1 >stdout'
-        )
-        command = ["/bin/sh", "-c", confine, "helm", str(self.binary), *arguments]
-        try:
-            # The pipe carries nothing. It closes as Helm ends, which is noticed sooner than by polling.
-            return subprocess.run(
-                command,
-                cwd=scratch,
-                env=environment,
-                input=b"",
-                capture_output=True,
-                timeout=limits.wall_seconds,
-            ).returncode
-        except subprocess.TimeoutExpired:
-            raise LimitError(f"Helm took over {limits.wall_seconds} s") from None
-
-    def _output(self, folder: Path) -> dict[str, bytes]:
-        paths = sorted(Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
-        if sum(path.stat().st_size for path in paths) > self.limits.output_megabytes * 2**20:
-            raise self._too_much_output()
-        return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
-
-    def _failure(self, status: int, scratch: Path) -> Outcome:
-        log = (scratch / "stderr").read_text(errors="replace")
-        _, found, error = f"\n{log}".partition("\nError: ")
-        if status in (-signal.SIGKILL, -signal.SIGXCPU):
-            raise LimitError(f"Helm took over {self.limits.cpu_seconds} s of processor time")
-        if status == -signal.SIGXFSZ or re.match(r"write .*: file too large", error):
-            raise self._too_much_output()
-        if not found and any(sign in log for sign in ("out of memory", "cannot allocate", "stack overflow")):
-            raise LimitError(f"Helm needed over {self.limits.memory_megabytes} MB of memory")
+    def _failure(self, ended: Ended) -> Outcome:
+        _, found, error = f"\n{ended.stderr}".partition("\nError: ")
+        if re.match(r"write .*: file too large", error):
+            raise confined.LIMITS.too_much_output()
+        if _TROUBLE.match(error):
+            raise OSError(f"Helm could not run: {error.strip()}")
         if not found:
-            raise CozybotError(f"{self.binary} ended with status {status}: {log.strip()[:300]}")
-        return Outcome({}, error.strip(), (scratch / "stdout").read_text(errors="replace"))
+            raise CozybotError(
+                f"{self.binary} ended with status {ended.status}: {ended.stderr.strip()[:300]}"
+            )
+        return Outcome({}, error.strip(), ended.stdout.decode(errors="replace"))
 
-    def _too_much_output(self) -> LimitError:
-        return LimitError(f"it renders over {self.limits.output_megabytes} MB")
+
+def _output(folder: Path) -> dict[str, bytes]:
+    paths = sorted(Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    if sum(path.stat().st_size for path in paths) > confined.LIMITS.output_megabytes * 2**20:
+        raise confined.LIMITS.too_much_output()
+    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}

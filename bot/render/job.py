@@ -48,15 +48,14 @@ class Job:
         if self.traits.reads_clock:
             time.sleep(1 - time.time() % 1)
         others = [self._sample(helm, bundle, number) for number in range(1, self.traits.samples)]
+        samples = [each.files for each in (first, *others)]
         return Render(
-            objects=tuple(
-                manifests([each.files for each in (first, *others)], bundle, self.release.namespace)
-            ),
+            objects=tuple(manifests(samples, bundle, self.release.namespace, unsorted=self.traits.unsorted)),
             lookups=lookups,
             unmet_capabilities=tuple(sorted(self.traits.capabilities - set(self.session.capabilities))),
             omissions=tuple(
                 f"values were not validated, because a schema refers to {reference}"
-                for reference in self.traits.outside_references[:1]
+                for reference in sorted(self.traits.outside_references)[:1]
             ),
         )
 

@@ -7,14 +7,16 @@ from typing import Any
 import msgspec
 
 from bot.render.bundle import BrokenChartError, Bundle
-from bot.render.volatile import masked
+from bot.render.volatile import masked, orderless
 from bot.yaml11 import Document, YamlError, documents
 from rules.model.api import Api
 from rules.model.location import Location, Pointer
 from rules.model.manifest import Manifest, dig, mappings, text
 
 
-def manifests(samples: Sequence[dict[str, bytes]], bundle: Bundle, namespace: str) -> Iterator[Manifest]:
+def manifests(
+    samples: Sequence[dict[str, bytes]], bundle: Bundle, namespace: str, *, unsorted: bool = False
+) -> Iterator[Manifest]:
     """Each sample is the text of each template, from one render of the same input."""
     for helm_path, rendered in samples[0].items():
         template = bundle.origin(helm_path)
@@ -29,16 +31,21 @@ def manifests(samples: Sequence[dict[str, bytes]], bundle: Bundle, namespace: st
                 body,
                 template,
                 namespace,
+                unsorted=unsorted,
                 in_crds_folder=in_crds_folder,
                 duplicate_keys=versions[0].duplicate_keys,
                 volatile=tuple(volatile),
             )
 
 
-def manifest(body: dict[str, Any], template: str, namespace: str = "", **details: Any) -> Manifest:
+def manifest(
+    body: dict[str, Any], template: str, namespace: str = "", *, unsorted: bool = False, **details: Any
+) -> Manifest:
+    """With `unsorted`, the digest ignores the order of list items, lines and words."""
     if not isinstance(body.get("metadata"), dict):
         body = {**body, "metadata": {}}
     json = msgspec.json.encode(body)
+    canonical = msgspec.json.encode(orderless(body) if unsorted else body, order="sorted")
     hooks = text(body, "metadata", "annotations", "helm.sh/hook").replace(",", " ").split()
     return Manifest(
         api_version=text(body, "apiVersion"),
@@ -46,10 +53,10 @@ def manifest(body: dict[str, Any], template: str, namespace: str = "", **details
         namespace=text(body, "metadata", "namespace") or namespace,
         name=str(body["metadata"].get("name") or ""),
         template=template,
-        digest=hashlib.sha256(msgspec.json.encode(body, order="sorted")).hexdigest()[:32],
+        digest=hashlib.sha256(canonical).hexdigest()[:32],
         json=json,
         hooks=tuple(hooks),
-        serves=tuple(_served(body)),
+        serves=tuple(served(body)),
         **details,
     )
 
@@ -72,12 +79,12 @@ def _objects(rendered: bytes, template: str) -> Iterator[Document]:
         raise BrokenChartError(f"the output is not valid YAML: {error.problem}", Location(template)) from None
 
 
-def _served(body: dict[str, Any]) -> Iterator[Api]:
+def served(body: Any) -> Iterator[Api]:
     group = text(body, "spec", "group")
-    if body.get("kind") == "CustomResourceDefinition":
+    if text(body, "kind") == "CustomResourceDefinition":
         kind, plural = (text(body, "spec", "names", key) for key in ("kind", "plural"))
         for _, version in mappings(body, "spec", "versions"):
             if version.get("served"):
                 yield Api(group, text(version, "name"), kind, plural, dig(body, "spec", "scope") != "Cluster")
-    elif body.get("kind") == "APIService":
+    elif text(body, "kind") == "APIService":
         yield Api(group, text(body, "spec", "version"))

@@ -21,6 +21,7 @@ from bot.render.cluster import Cluster
 from bot.render.helm import Helm
 from bot.render.job import Job
 from bot.render.session import Session
+from bot.render.shared_values import noticed
 from bot.render.traits import Traits, chart_traits, values_traits
 from rules.model.location import Location
 from rules.model.release import Cause, Chart, Failure, ReleaseKey, Render
@@ -49,10 +50,12 @@ class Renderer:
     def open(cls, helm: Helm, cache_dir: Path, progress: Callable[[str], None]) -> Iterator["Renderer"]:
         # One more than the cores, since a thread also waits for git and for the simulated cluster.
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8) + 1, thread_name_prefix="render")
+        cache = Cache(cache_dir, helm.identity)
         try:
-            yield cls(helm, Cache(cache_dir, helm.identity), pool, progress)
+            yield cls(helm, cache, pool, progress)
         finally:
             pool.shutdown(cancel_futures=True)
+        cache.prune()
 
     def study(self, tree: Tree, charts: Iterable[Chart]) -> None:
         """Work out the traits of several charts at once, ahead of `traits`."""
@@ -91,7 +94,8 @@ class Renderer:
             reason = f"{release} is not a valid namespace and release name"
             return Render(failure=Failure(Cause.BROKEN, reason, Location(f"{chart.path}/Chart.yaml")))
         session = Session(version, cluster.capabilities(traits), cluster, traits.lookup_kinds)
-        job = Job(_chart_id(tree, chart), traits, release, _noticed(values, traits), session, is_upgrade)
+        given = msgspec.json.encode(noticed(values, traits.shared_reads), order="sorted")
+        job = Job(_chart_id(tree, chart), traits, release, given, session, is_upgrade)
         return self._cached(job) or self._pool.submit(self._render, job, tree, chart)
 
     def _known_traits(self, chart_id: str) -> Traits | Failure | None:
@@ -134,16 +138,6 @@ class Renderer:
 
 def _chart_id(tree: Tree, chart: Chart) -> str:
     return digest(chart, [tree.fingerprint(path) for path in chart.inputs])
-
-
-def _noticed(values: dict[str, Any], traits: Traits) -> bytes:
-    """The values, with the shared ones that the chart never names emptied."""
-    if (named := traits.shared_values) is not None:
-        values = {
-            key: {} if key.startswith("_") and key not in named and isinstance(value, dict) else value
-            for key, value in values.items()
-        }
-    return msgspec.json.encode(values, order="sorted")
 
 
 def _failure(error: BrokenChartError | LimitError, chart: Chart) -> Failure:

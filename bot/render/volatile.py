@@ -33,6 +33,15 @@ def masked(samples: Sequence[Any], found: list[Pointer], pointer: Pointer = ()) 
     return 1 if all(isinstance(sample, int | float) for sample in samples) else VOLATILE
 
 
+def orderless(value: Any) -> Any:
+    """The same for any order of items and words. A random order repeats too often for samples to show it."""
+    if isinstance(value, dict):
+        return {key: orderless(item) for key, item in sorted(value.items())}
+    if isinstance(value, list):
+        return sorted(map(orderless, value), key=repr)
+    return sorted(re.split(r"(\W)", value)) if isinstance(value, str) else value
+
+
 def _is_base64(value: Any) -> bool:
     return isinstance(value, str) and re.fullmatch(r"[A-Za-z0-9+/]*={0,2}", value) is not None
 

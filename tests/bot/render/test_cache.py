@@ -1,5 +1,8 @@
+import os
+
 import pytest
 
+from bot.render import cache
 from bot.reports.json import json
 from tests.sample import ROOT, faults
 
@@ -48,8 +51,22 @@ def test_a_changed_answer_to_a_lookup_renders_the_one_that_asked(sample, review)
 def test_cached_uncached_and_damaged_give_one_report(sample, review, tmp_path):
     faults.depend_on_optional(sample)
     faults.tolerate_everything(sample)
-    cache = tmp_path / "own"
-    uncached, cached = (json(review.report(cache_dir=cache)) for _ in range(2))
-    for entry in cache.glob("*/*"):
-        entry.write_bytes(entry.read_bytes()[:7])
-    assert uncached == cached == json(review.report(cache_dir=cache)) == json(review.report())
+    own = tmp_path / "own"
+    uncached, cached = (json(review.report(cache_dir=own)) for _ in range(2))
+    for entry in own.glob("*/*"):
+        entry.write_bytes(entry.read_bytes().replace(b"acme", b"ecma")[:5000])
+    assert uncached == cached == json(review.report(cache_dir=own)) == json(review.report())
+
+
+def test_the_entries_that_were_used_longest_ago_are_pruned(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 2 * 4096)
+    keys = [cache.digest(number) for number in range(3)]
+    for key in keys:
+        cache.Cache(tmp_path, "helm").put(key, "value")
+    for entry in tmp_path.glob("*/*"):
+        os.utime(entry, (0, keys.index(entry.name)))
+    (tmp_path / "notes").write_text("not an entry")
+    cache.Cache(tmp_path, "helm").get(keys[0], str)
+    cache.Cache(tmp_path, "helm").prune()
+    assert [cache.Cache(tmp_path, "helm").get(key, str) for key in keys] == ["value", None, "value"]
+    assert (tmp_path / "notes").exists()

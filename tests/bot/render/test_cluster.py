@@ -14,6 +14,7 @@ from bot.profiles import kubernetes_apis
         ("certs.acme.example/v1/Certificate", "dashboard", True),
         ("certs.acme.example/v1/Issuer", "dashboard", False),
         ("certs.acme.example/v1", "engine", False),
+        ("certs.acme.example/v1/Certificate", "certs", True),
     ],
 )
 def test_capabilities_are_those_of_the_cluster_that_the_release_finds(

@@ -37,3 +37,13 @@ def test_a_random_name_is_no_change(sample, review):
     sample.commit()
     sample.append(path, "{{/* A comment. */}}")
     assert review.report().changes.releases == ()
+
+
+def test_the_order_of_a_mappings_keys_is_no_change(sample, review):
+    pairs = " ".join(f'"key{number}" 1' for number in range(30))
+    path = sample.template("certs", "settings.yaml", CONFIG % f'keys (dict {pairs}) | join ","')
+    sample.commit()
+    sample.append(path, "{{/* A comment. */}}")
+    assert review.report().changes.releases == ()
+    sample.replace(path, "key29", "key30")
+    assert [each.name for each in review.report().changes.releases] == ["certs"]

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.render import helm
+from bot import confined
 from rules.rule import Level
 
 RULE = "render/limit"
@@ -17,7 +17,7 @@ def passing(sample):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(helm, "LIMITS", helm.Limits(cpu_seconds=1, output_megabytes=1))
+    monkeypatch.setattr(confined, "LIMITS", confined.Limits(cpu_seconds=1, output_megabytes=1))
 
 
 @pytest.mark.usefixtures("impatient")

@@ -1,0 +1,66 @@
+"""Runs a Go program on untrusted input, with a clean environment and limits on time, memory and output."""
+
+import signal
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.errors import LimitError
+
+_OUT_OF_MEMORY = ("fatal error: out of memory", "fatal error: runtime: ", "fatal error: stack overflow")
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: int = 15
+    wall_seconds: int = 25
+    memory_megabytes: int = 1024
+    output_megabytes: int = 32
+
+    def too_much_output(self) -> LimitError:
+        return LimitError(f"it renders over {self.output_megabytes} MB")
+
+
+LIMITS = Limits()
+
+
+class Ended(NamedTuple):
+    status: int
+    stdout: bytes
+    stderr: str
+
+
+def run_confined(name: str, command: Sequence[str], scratch: Path, environment: dict[str, str]) -> Ended:
+    """Run in the scratch folder, which is also its home. Raises LimitError."""
+    # The shell sets the limits, so that they hold even if cozybot is killed.
+    confine = (
+        f"ulimit -c 0; ulimit -t {LIMITS.cpu_seconds}; ulimit -d {LIMITS.memory_megabytes * 1024}; "
+        f'ulimit -f {LIMITS.output_megabytes * 2048}; exec "$@" 2>.stderr 3>&1 >.stdout'
+    )
+    # Runs are short and side by side, so collecting garbage early or in parallel only costs time.
+    runtime = {"GOMAXPROCS": "1", "GOGC": "400", "GOMEMLIMIT": f"{LIMITS.memory_megabytes // 2}MiB"}
+    try:
+        # The pipe carries nothing. It closes as the program ends, which is noticed sooner than by polling.
+        status = subprocess.run(
+            ["/bin/sh", "-c", confine, name, *command],
+            cwd=scratch,
+            env={"HOME": str(scratch), **runtime, **environment},
+            input=b"",
+            capture_output=True,
+            timeout=LIMITS.wall_seconds,
+        ).returncode
+    except subprocess.TimeoutExpired:
+        raise LimitError(f"{name} took over {LIMITS.wall_seconds} s") from None
+    ended = Ended(
+        status, (scratch / ".stdout").read_bytes(), (scratch / ".stderr").read_text(errors="replace")
+    )
+    if status in (-signal.SIGKILL, -signal.SIGXCPU):
+        raise LimitError(f"{name} took over {LIMITS.cpu_seconds} s of processor time")
+    if status == -signal.SIGXFSZ or len(ended.stdout) >= LIMITS.output_megabytes * 2**20:
+        raise LIMITS.too_much_output()
+    # Go's runtime ends with 2, and a program that reports an error of its own with 1.
+    if status not in (0, 1) and any(sign in ended.stderr for sign in _OUT_OF_MEMORY):
+        raise LimitError(f"{name} needed over {LIMITS.memory_megabytes} MB of memory")
+    return ended

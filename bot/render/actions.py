@@ -1,0 +1,56 @@
+"""The template actions of a chart that can run.
+
+A library has helpers for everything, and most charts call few of them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+_COMMENT = re.compile(rb"\{\{-?\s*/\*.*?(?:\*/\s*-?\}\}|\Z)", re.DOTALL)
+_ACTION = re.compile(rb"""\{\{-?\s*((?:[^}"`]+|"(?:[^"\\\n]|\\.)*"|`[^`]*`|["`]|\}(?!\}))*+)""")
+_KEYWORD = re.compile(r'(if|range|with|block|define|end)\b\s*(?:"([^"]*)")?')
+_CALL = re.compile(
+    r'(?<![\w.$])(?:include|template)\s+(?:\\?"([^"\\]*)\\?"|(?=[$(.])(?!.*Template\.BasePath))'
+)
+
+
+def actions(text: bytes) -> Iterator[str]:
+    if b"{{" in text:
+        yield from (action.decode(errors="replace") for action in _ACTION.findall(_COMMENT.sub(b"", text)))
+
+
+def calls_helpers(code: str) -> bool:
+    return _CALL.search(code) is not None
+
+
+class Helpers:
+    """Names are shared by a chart and all its subcharts."""
+
+    def __init__(self) -> None:
+        self._bodies: dict[str, list[str]] = defaultdict(list)
+
+    def take_from(self, text: bytes) -> list[str]:
+        """Keep the file's helpers, and give the actions outside them."""
+        outside: list[str] = []
+        body, depth = outside, 0
+        for action in actions(text):
+            keyword, name = found.groups() if (found := _KEYWORD.match(action)) else (None, None)
+            if keyword == "define" and name and body is outside:
+                body, depth = self._bodies[name], 0
+            body.append(action)
+            depth += -1 if keyword == "end" else bool(keyword)
+            if depth == 0:
+                body = outside
+        return outside
+
+    def reached_by(self, roots: Iterable[str]) -> str:
+        """The roots and every helper that they can call, as one text."""
+        pieces, uncalled = ["\n".join(roots)], dict(self._bodies)
+        for piece in pieces:
+            names = _CALL.findall(piece)
+            # A computed name could be any.
+            for name in list(uncalled) if "" in names else names:
+                if name in uncalled:
+                    pieces.append("\n".join(uncalled.pop(name)))
+        return "\n".join(pieces)
