@@ -45,7 +45,8 @@ class Outcome(Enum):
 
 @side_rule("manifest/schema")
 def rule(side: Side) -> Iterator[Problem]:
-    scope, validator = scope_of(side), Validator(side.platform)
+    scope = scope_of(side)
+    validator = Validator(side.platform, scope.faults)
     for around in surroundings(side):
         for release, manifest in scope.objects(around.preset):
             places: dict[tuple[Pointer, bool, Outcome], list[Fault]] = defaultdict(list)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
+from rules.manifest.validation.fault import Fault
 from rules.model.change import Change
 from rules.model.manifest import Manifest
 from rules.model.platform import Platform
@@ -21,7 +22,11 @@ class Scope:
         self._releases: set[ReleaseKey] = set()
         self._kinds: set[tuple[str, str]] = set()
         self._unchanged_crds: set[str] = set()
+        # What the validator has found, which both sides share.
+        self.faults: dict[tuple[str, ...], list[Fault]] = {}
         if change:
+            # Another Flux, or a CRD that no chart renders, may judge any object differently.
+            self._everything = not change.paths.isdisjoint(change.head.profile.manifest.given_crd_files)
             self._releases = {*_differing(change.base, change.head), *_differing(change.head, change.base)}
             old, new = (self._crds(platform) for platform in (change.base, change.head))
             self._unchanged_crds = old.keys() & new.keys()

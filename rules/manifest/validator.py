@@ -12,15 +12,15 @@ from rules.model.release import Release
 
 
 class Validator:
-    def __init__(self, platform: Platform) -> None:
+    def __init__(self, platform: Platform, known: dict[tuple[str, ...], list[Fault]]) -> None:
         self._platform = platform
         self._schemas = platform.schemas
-        self._known: dict[tuple[str, ...], list[Fault]] = {}
+        self._known = known
 
     def faults(self, around: Surroundings, release: Release, manifest: Manifest) -> list[Fault]:
         built_in = self._schemas.of_kind(manifest.api_version, manifest.kind)
         crds = [] if built_in else around.crds(release, manifest)
-        key = (manifest.digest, *(crd.digest for crd in crds))
+        key = (manifest.digest, *([crd.digest for crd in crds] if built_in or crds else self._crd_files))
         if key not in self._known:
             if built_in:
                 self._known[key] = built_in_faults(manifest, self._schemas)
@@ -44,5 +44,4 @@ class Validator:
 
     @cached_property
     def _crd_files(self) -> list[str]:
-        profile = self._platform.profile.manifest
-        return list(self._platform.files.texts([*profile.crd_files, profile.flux_file]).values())
+        return list(self._platform.files.texts(self._platform.profile.manifest.given_crd_files).values())

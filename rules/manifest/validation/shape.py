@@ -113,7 +113,7 @@ class Shape(ABC):
         """The same field further out or one step further in, or else one that is spelt alike."""
         fields = part(place.schema, "properties")
         for outer in place.outwards():
-            if key in part(outer.schema, "properties"):
+            if key in part(outer.schema, "properties") and key not in place.pointer[len(outer.pointer) :][:1]:
                 return (*outer.pointer, key)
         inner = [name for name in fields if key in part(self.resolved(part(fields, name)), "properties")]
         if len(inner) == 1:

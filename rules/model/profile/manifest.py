@@ -18,5 +18,9 @@ class ManifestProfile(Section, frozen=True):
     # The HelmRepositories that serve this repository's own charts.
     own_repositories: tuple[str, ...] = ()
 
+    @property
+    def given_crd_files(self) -> tuple[str, ...]:
+        return (*self.crd_files, self.flux_file)
+
     def creates(self, kind: str, namespace: str, name: str) -> bool:
         return any(fnmatchcase(f"{namespace}/{name}", pattern) for pattern in self.created.get(kind, ()))

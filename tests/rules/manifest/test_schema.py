@@ -105,3 +105,12 @@ def test_a_kubernetes_version_without_schemas_is_refused(sample, review):
     sample.write(".cozybot.yaml", "kubernetesVersion: '1.9'\n")
     with pytest.raises(CozybotError, match=r"no schemas for Kubernetes 1\.9\. Set kubernetesVersion"):
         review.audit()
+
+
+def test_a_flux_that_starts_to_apply_server_side_makes_old_faults_errors(sample, review):
+    sample.write(FLUX, "kind: Namespace\n")
+    failing(sample)
+    sample.commit()
+    sample.append(FLUX, "serverSideApply: {}\n")
+    sample.write("go.mod", "module acme.example/platform\n")
+    assert review.one(RULE).level is Level.ERROR
