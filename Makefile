@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint rule-pages
+.PHONY: demo test lint rule-pages schema
 
 demo: .venv/installed
 	@$(BIN)/python -m tests.demo
@@ -17,6 +17,9 @@ lint: .venv/installed
 
 rule-pages: .venv/installed
 	$(BIN)/python -m tests.rule_pages
+
+schema: .venv/installed
+	$(BIN)/python -m tests.config_schema
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
