@@ -18,6 +18,7 @@ from bot import pipeline
 from bot.errors import CozybotError
 from bot.reports.escape import printable
 from bot.reports.rendered import rendered_json, rendered_yaml
+from bot.setup.commands import app as setup_commands
 from rules.model.change import PullContext
 from rules.model.release import Role
 from rules.report import Report
@@ -147,6 +148,9 @@ def serve(
     from bot.server import main as server
 
     server.serve(host, port)
+
+
+app.add_typer(setup_commands)
 
 
 def main() -> None:
