@@ -56,9 +56,15 @@ def _only(these: Facts, those: Facts) -> Iterator[str]:
                 if (key, value) not in those[path].items():
                     yield f"{_name(path)} {key}: {dumps(value, ensure_ascii=False)}"
         elif path[:-1] in those or (len(path) == 1 and facts):
-            brief = [f"{key}: {facts[key]}" for key in ("type", "scope", "served", "storage") if key in facts]
+            brief = [
+                _brief(key, facts[key]) for key in ("type", "scope", "served", "storage") if key in facts
+            ]
             if brief or len(path) > 1:
                 yield f"{_name(path)} ({', '.join(brief)})".removesuffix(" ()")
+
+
+def _brief(key: str, value: Any) -> str:
+    return f"{key}: {value if isinstance(value, str) else dumps(value)}"
 
 
 def _reworded(old: Facts, new: Facts) -> Iterator[str]:
@@ -69,4 +75,4 @@ def _reworded(old: Facts, new: Facts) -> Iterator[str]:
 
 
 def _name(path: tuple[str, ...]) -> str:
-    return f"{path[0]}: {dotted(path[1:]).replace('.[]', '[]')}" if path[1:] else f"{path[0]}:"
+    return f"{path[0]}: {dotted(path[1:]).replace('.[]', '[]')}" if path[1:] else path[0]

@@ -79,12 +79,14 @@ def shared_ends(one: Sequence[str], other: Sequence[str]) -> tuple[int, int]:
 
 def _hunks(old: list[Line], new: list[Line]) -> Iterator[Hunk]:
     before, after = [line.text for line in old], [line.text for line in new]
-    start, end = (max(shared - CONTEXT, 0) for shared in shared_ends(before, after))
+    start, end = shared_ends(before, after)
+    gone, come = before[start : len(before) - end], after[start : len(after) - end]
+    if len(gone) * len(come) > MOST_COMPARISONS:
+        yield Hunk(dotted(new[start].inside), [Run(False, gone, come)])
+        return
+    start, end = max(start - CONTEXT, 0), max(end - CONTEXT, 0)
     old, new = old[start : len(old) - end], new[start : len(new) - end]
     before, after = before[start : len(before) - end], after[start : len(after) - end]
-    if len(before) * len(after) > MOST_COMPARISONS:
-        yield Hunk(dotted(new[0].inside), [Run(False, before, after)])
-        return
     for group in SequenceMatcher(None, before, after).get_grouped_opcodes(CONTEXT):
         _, at_old, _, at_new, new_end = next(each for each in group if each[0] != "equal")
         first = new[at_new] if new_end > at_new else old[at_old]

@@ -51,7 +51,8 @@ def block(text: str, language: str = "") -> str:
 
 
 def mermaid_label(text: str) -> str:
-    return '"' + re.sub(r"[^A-Za-z0-9./ -]", lambda found: f"#{ord(found[0])};", printable(text)[:120]) + '"'
+    label = re.sub(r"[^A-Za-z0-9./ -]", lambda found: f"#{ord(found[0])};", printable(text)[:120])
+    return f'"{label or " "}"'
 
 
 def _flat(text: str) -> str:

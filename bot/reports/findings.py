@@ -14,8 +14,8 @@ LONGEST_ADVICE = 1500
 _ICONS = {Level.ERROR: "❌", Level.WARNING: "⚠️", Level.NOTE: "💡"}
 
 
-def finding_text(finding: Finding) -> str:
-    return f"{heading(finding)}\n\n{explanation(finding)}\n"
+def finding_text(finding: Finding, depth: int = 4) -> str:
+    return f"{'#' * depth} {heading(finding)}\n\n{explanation(finding)}\n"
 
 
 def heading(finding: Finding, *, place: bool = True) -> str:

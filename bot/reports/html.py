@@ -11,7 +11,7 @@ from typing import NamedTuple
 from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
-from bot.reports import graph, wording
+from bot.reports import backports, graph, wording
 from bot.reports.diffs import ObjectDiff, Run, by_interest, object_diff, shared_ends
 from bot.reports.escape import clipped, printable
 from rules.report import Changes, Edge, ObjectChange, Report, Status
@@ -45,6 +45,7 @@ def html(report: Report) -> str:
         changes=report.changes,
         findings={str(status): report.having(status) for status in Status},
         wording=wording,
+        backports=backports,
         diffs=diffs,
         left_out=left_out,
         rows=_rows,

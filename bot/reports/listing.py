@@ -14,7 +14,7 @@ LONGEST_JSON = 120
 _TOO_DEEP = re.compile(r"(?:[\[{][^\[\]{}]*+){60}")
 _PLAIN = re.compile(r"(?:--|[A-Za-z_/(])[^\s:#]*+(?:[: ][^\s:#]++)*+")
 _WORDS = {"y", "yes", "on", "true", "n", "no", "off", "false", "null"}
-_FIRST = ("apiVersion", "kind", "metadata")
+_FIRST = ("apiVersion", "kind", "metadata", "name")
 
 
 class Line(NamedTuple):
@@ -26,7 +26,7 @@ class Line(NamedTuple):
 def listed(value: Any, pointer: Pointer = (), margin: str = "") -> Iterator[Line]:
     """With keys in order, so that moving one is no change."""
     if isinstance(value, dict):
-        for key in sorted(value, key=lambda key: (bool(pointer) or key not in _FIRST, key)):
+        for key in sorted(value, key=lambda key: (key not in _FIRST, key)):
             yield from _entry(f"{margin}{_scalar(key)}:", value[key], pointer, key, margin)
     else:
         for index, item in enumerate(value):

@@ -1,6 +1,7 @@
 """The review, as GitHub shows it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from bot.reports import wording
 from bot.reports.backports import backports_markdown
@@ -49,7 +50,8 @@ def _opening(report: Report, commands: bool) -> str:
 def _parts(report: Report) -> Iterator[Part]:
     changes = report.changes
     new, fixed, existing = (report.having(status) for status in Status)
-    backports = list(backports_markdown(report.backports, finding_text, finding_text))
+    nested = partial(finding_text, depth=5)
+    backports = list(backports_markdown(report.backports, nested, nested))
     yield Part("Findings", map(finding_text, new), len(new), rank=0)
     yield Part("What this fixes", map(finding_text, fixed), len(fixed), rank=3)
     yield _whole("Dependencies", _dependencies(changes), rank=4)

@@ -36,7 +36,7 @@ def scope(report: Report) -> str:
     else:
         seen = f"Merging changes nothing that {'could be rendered' if report.unchecked else 'is rendered'}."
     return (
-        f"{seen} {count(len(report.unchecked), 'thing')} could not be checked." if report.unchecked else seen
+        f"{seen} {count(len(report.unchecked), 'part')} could not be checked." if report.unchecked else seen
     )
 
 
