@@ -153,7 +153,7 @@ class History:
             return Outcome.CLEAN, None, set(), self.git("rev-parse", "HEAD^{tree}")
         unmerged = self.git("diff", "--name-only", "--diff-filter=U", "-z").split("\0")[:-1]
         files = {re.sub(r"~(HEAD|\w+ \(change\))$", "", path) for path in unmerged}
-        return Outcome.CONFLICT if "CONFLICT" in said else Outcome.EMPTY, left[0], files, None
+        return Outcome.EMPTY if "nothing to commit" in said else Outcome.CONFLICT, left[0], files, None
 
     def has_everything(self):
         """Whether the pull request, squashed, changes nothing on the target."""
