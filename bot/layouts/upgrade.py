@@ -1,10 +1,164 @@
 """Renders the head as an upgrade over a cluster that runs the base."""
 
+import re
+from collections.abc import Iterator
+from concurrent.futures import Future
+from functools import cache
+from typing import Any, NamedTuple
+
+from bot.git.files import TreeFiles
 from bot.git.tree import Tree
+from bot.layouts.live import LiveCluster
+from bot.layouts.migrations import read_migrations
+from bot.layouts.values import UnavailableValuesError, release_values
+from bot.render.cache import digest
 from bot.render.renderer import Renderer
+from bot.render.traits import Traits
+from bot.yaml11 import merge
 from rules.model.change import Change
-from rules.model.upgrade import Upgrade
+from rules.model.pods import BUILT_IN_WORKLOADS
+from rules.model.preset import Preset
+from rules.model.release import Cause, Chart, Release, ReleaseKey, Render, Role
+from rules.model.upgrade import Rehearsal, Upgrade
+
+_SEES_UPGRADE = re.compile(r"\bIs(?:Upgrade|Install)\b")
+Started = Render | Future[Render] | None
+
+
+class _Version(NamedTuple):
+    """One side's version of a release."""
+
+    tree: Tree
+    preset: Preset
+    release: Release
+    chart: Chart
 
 
 def simulate_upgrade(change: Change, tip: Tree, old: Tree, new: Tree, renderer: Renderer) -> Upgrade:
-    return Upgrade()
+    stage = _Stage(change, old, new, renderer)
+    # All are started before any is awaited, so that they render side by side.
+    started = {
+        (preset.label, release.key): renders
+        for preset in change.head.presets.values()
+        for release, renders in stage.start(preset)
+    }
+    profile = change.head.profile
+    return Upgrade(
+        rehearsals={key: _rehearsal(renders) for key, renders in started.items() if renders},
+        tip_migrations=change.base.migrations if tip is old else read_migrations(TreeFiles(tip), profile),
+        released=_released(change, new),
+    )
+
+
+def _rehearsal(started: dict[str, Started]) -> Rehearsal:
+    done = {name: each.result() if isinstance(each, Future) else each for name, each in started.items()}
+    before, after, again, stored = map(done.get, ("before", "after", "again", "stored"))
+    refusal = stored.failure if stored and not (after and after.failure) else None
+    judged = refusal and refusal.cause in (Cause.REFUSED, Cause.BROKEN)
+    return Rehearsal(before, after, again, refusal if judged else None)
+
+
+class _Stage:
+    def __init__(self, change: Change, old: Tree, new: Tree, renderer: Renderer) -> None:
+        self._change = change
+        self._old, self._new = old, new
+        self._renderer = renderer
+        self._edited = cache(lambda chart: _content(old, chart) != _content(new, chart))
+
+    def start(self, preset: Preset) -> Iterator[tuple[Release, dict[str, Started]]]:
+        base = self._change.base.presets.get(preset.label)
+        if base is None:
+            return
+        for release in preset.judged:
+            was = base.releases.get(release.key)
+            # The root chart is the slowest to render, and every option would render it twice more.
+            skipped = release.role is Role.SPARE or (release.role is Role.ROOT and preset.option)
+            # An option that did not affect the release is one that no running cluster has set for it.
+            unaffected = was and base.unchanged and base.unchanged.releases.get(was.key) is was
+            if skipped or unaffected or release.failure or not release.chart or (was and was.failure):
+                continue
+            before = _Version(self._old, base, was, was.chart) if was and was.chart else None
+            after = _Version(self._new, preset, release, release.chart)
+            if before is None or self._differ(before, after):
+                yield release, self._start(base, before, after)
+
+    def _differ(self, before: _Version, after: _Version) -> bool:
+        inputs = [(each.chart, each.release.values, each.release.render.digests) for each in (before, after)]
+        return inputs[0] != inputs[1] or self._edited(after.chart)
+
+    def _start(self, base: Preset, before: _Version | None, after: _Version) -> dict[str, Started]:
+        # What it waits for has been upgraded by then, and all else still runs the base.
+        earlier = sorted(after.preset.ordering.before(after.release.key) & after.preset.releases.keys())
+        running = base.releases | {key: after.preset.releases[key] for key in earlier}
+        started = {}
+        if any(map(self._sees_cluster, filter(None, (before, after)))):
+            started["after"] = self._render(after, running, is_upgrade=before is not None)
+            if before:
+                started["before"] = self._render(before, base.releases)
+            if any(
+                each.volatile and (each.group, each.kind) in BUILT_IN_WORKLOADS
+                for each in after.release.objects
+            ):
+                started["again"] = self._render(after, after.preset.releases)
+        plain = after.preset.unchanged.releases if after.preset.unchanged else {}
+        if before and after.release.role is Role.APPLICATION and after.release.key not in plain:
+            defaults = base.files.values(*before.chart.defaults)
+            if defaults != after.preset.files.values(*after.chart.defaults):
+                started["stored"] = self._render(after, running, stored=defaults)
+        return started
+
+    def _sees_cluster(self, version: _Version) -> bool:
+        traits = self._renderer.traits(version.tree, version.chart, version.release.values)
+        if not isinstance(traits, Traits):
+            return False
+        if traits.looks_up or version.release.render.unmet_capabilities:
+            return True
+        key = digest(_SEES_UPGRADE.pattern, _content(version.tree, version.chart))
+        if (sees := self._renderer.cache.get(key, bool)) is None:
+            files = version.preset.files
+            paths = (path for folder in version.chart.inputs for path in files.below(folder).values())
+            texts = files.texts(path for path in paths if "/templates/" in path)
+            self._renderer.cache.put(key, sees := any(map(_SEES_UPGRADE.search, texts.values())))
+        return sees
+
+    def _render(
+        self,
+        version: _Version,
+        running: dict[ReleaseKey, Release],
+        *,
+        is_upgrade: bool = True,
+        stored: dict[str, Any] | None = None,
+    ) -> Started:
+        tree, preset, release, chart = version
+        try:
+            values = release_values(release, LiveCluster(preset, preset.local, remote=False))
+        except UnavailableValuesError:
+            return None
+        installed = (each for each in running.values() if each.role is not Role.SPARE)
+        return self._renderer.start(
+            tree,
+            chart,
+            release.target,
+            merge(stored or {}, values),
+            LiveCluster(preset, installed, remote=release.remote),
+            preset.profile.kubernetes_version,
+            is_upgrade=is_upgrade,
+        )
+
+
+def _content(tree: Tree, chart: Chart) -> list[str]:
+    return [tree.fingerprint(path) for path in chart.inputs]
+
+
+def _released(change: Change, tree: Tree) -> dict[int, str]:
+    old, new = change.base.migrations.scripts, change.head.migrations.scripts
+    edited = [number for number in old.keys() & new.keys() if old[number].text != new[number].text]
+    if not edited:
+        return {}
+    git, profile = tree.repository, change.head.profile
+    tags = git.run("tag", "--list", "--sort=creatordate", "--", profile.upgrade.release_tags).text.split()
+    places = [(n, tag, folder) for tag in tags for n in edited for folder in profile.migrations.folders]
+    asked = "".join(f"refs/tags/{tag}:{folder}/{number}\n" for number, tag, folder in places)
+    answers = git.run("cat-file", "--batch-check=%(objecttype)", stdin=asked.encode()).text.splitlines()
+    found = [place for place, answer in zip(places, answers, strict=True) if answer == "blob"]
+    return {number: tag for number, tag, _ in reversed(found)}

@@ -1,8 +1,45 @@
 """The head, as an upgrade over a cluster that runs the base."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rules.model.platform import Migrations
+from rules.model.release import Failure, Plan, ReleaseKey, Render
+
+
+class Rehearsal(NamedTuple):
+    """One release's renders against a running cluster. None where a fresh install says it all."""
+
+    # The base over itself, so that what every upgrade does is not blamed on this one.
+    before: Render | None = None
+    # The head over the base.
+    after: Render | None = None
+    # The head over itself.
+    again: Render | None = None
+    # Why the head's chart does not take the base's defaults as stored values.
+    refusal: Failure | None = None
 
 
 @dataclass(frozen=True)
 class Upgrade:
-    pass
+    # By the label of the preset.
+    rehearsals: dict[tuple[str, ReleaseKey], Rehearsal] = field(default_factory=dict)
+    # Those of the base's tip, which has moved on from `Change.base` where the branches conflict.
+    tip_migrations: Migrations = field(default_factory=Migrations)
+    # For each script that the change edits, the first release tag that has it.
+    released: dict[int, str] = field(default_factory=dict)
+
+
+def ownership(release: Plan) -> dict[str, dict[str, str]]:
+    """The metadata that Helm and Flux add to each object of a release."""
+    return {
+        "annotations": {
+            "meta.helm.sh/release-name": release.target.name,
+            "meta.helm.sh/release-namespace": release.target.namespace,
+        },
+        "labels": {
+            "app.kubernetes.io/managed-by": "Helm",
+            "helm.toolkit.fluxcd.io/name": release.key.name,
+            "helm.toolkit.fluxcd.io/namespace": release.key.namespace,
+        },
+    }

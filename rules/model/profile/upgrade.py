@@ -4,4 +4,9 @@ from rules.model.profile.section import Section
 
 
 class UpgradeProfile(Section, frozen=True):
-    pass
+    # Custom resources, as `Kind.group`, whose data goes when they are deleted.
+    data_kinds: tuple[str, ...] = ()
+    # The charts that run an aggregated API server built from the `go.mod` at the repository's root.
+    api_server_charts: tuple[str, ...] = ()
+    # The tags that are releases, as a pattern of `git tag --list`.
+    release_tags: str = "v[0-9]*"

@@ -1,0 +1,32 @@
+"""A cluster in which a platform is already running."""
+
+from collections.abc import Iterable, Iterator
+
+from bot.render.cluster import Cluster
+from bot.render.manifests import manifest
+from bot.yaml11 import merge
+from rules.model.manifest import Manifest
+from rules.model.preset import Preset
+from rules.model.release import Release, Render
+from rules.model.upgrade import ownership
+
+
+class LiveCluster(Cluster):
+    """Its objects carry the marks of their release, which charts test before they adopt one."""
+
+    def __init__(self, preset: Preset, releases: Iterable[Release], *, remote: bool) -> None:
+        self._releases = [release for release in releases if release.remote is remote]
+        super().__init__(
+            preset.given_apis,
+            [api for release in self._releases for api in release.serves],
+            [*(each.render for each in self._releases), Render(() if remote else preset.given_objects)],
+        )
+
+    def find(self, api_version: str, kind: str, namespace: str, name: str) -> Iterator[Manifest]:
+        for found in super().find(api_version, kind, namespace, name):
+            owner = next((each for each in self._releases if found in each.objects), None)
+            if owner is None or found.in_crds_folder:
+                yield found
+            else:
+                body = merge(found.body, {"metadata": ownership(owner)})
+                yield manifest(body, found.template, found.namespace)

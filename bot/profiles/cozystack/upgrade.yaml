@@ -1,0 +1,30 @@
+upgrade:
+  apiServerCharts: [packages/system/cozystack-api]
+  dataKinds:
+    - BucketClaim.objectstorage.k8s.io
+    - ClickHouseInstallation.clickhouse.altinity.com
+    - ClickHouseKeeperInstallation.clickhouse-keeper.altinity.com
+    - Cluster.cluster.x-k8s.io
+    - Cluster.postgresql.cnpg.io
+    - Database.k8s.mariadb.com
+    - DataVolume.cdi.kubevirt.io
+    - EtcdCluster.etcd-operator.cozystack.io
+    - EtcdCluster.etcd.aenix.io
+    - FoundationDBCluster.apps.foundationdb.org
+    - Kafka.kafka.strimzi.io
+    - KafkaTopic.kafka.strimzi.io
+    - KamajiControlPlane.controlplane.cluster.x-k8s.io
+    - LinstorCluster.piraeus.io
+    - MariaDB.k8s.mariadb.com
+    - OpenSearchCluster.opensearch.opster.io
+    - OpenSearchCluster.opensearch.org
+    - PerconaServerMongoDB.psmdb.percona.com
+    - RabbitmqCluster.rabbitmq.com
+    - RedisFailover.databases.spotahome.com
+    - Vhost.rabbitmq.com
+    - VirtualMachine.kubevirt.io
+    - VLCluster.operator.victoriametrics.com
+    - VLogs.operator.victoriametrics.com
+    - VLSingle.operator.victoriametrics.com
+    - VMCluster.operator.victoriametrics.com
+    - VMSingle.operator.victoriametrics.com

@@ -1,0 +1,77 @@
+"""A CRD loses a field, or validates one more strictly.
+
+A stored value of a removed field is pruned without a word at the object's next write, and a stricter
+rule can refuse that write. `status` is left out. There is one finding for each release, with one
+entry for each CRD.
+
+Fails:
+
+    properties:
+      host: {type: string}  # `days` was here too
+
+Passes: a new optional field, or a migration that patches the objects and names the removed one.
+"""
+
+from collections.abc import Iterator
+
+from rules.model.manifest import Manifest, dig
+from rules.rule import Level
+from rules.upgrade.crds import applied_crds
+from rules.upgrade.handling import hazard_rule
+from rules.upgrade.hazard import Hazard, Need, Target, by_release, converting
+from rules.upgrade.schemas import (
+    EACH,
+    REMOVED,
+    REQUIRED,
+    Narrowing,
+    narrowings,
+    schema_at,
+    version_schema,
+    versions,
+)
+from rules.upgrade.step import Step
+from rules.words import quote
+
+MOST_SHOWN = 4
+
+
+@hazard_rule("upgrade/crd-schema")
+def rule(step: Step) -> Iterator[Hazard]:
+    found = {
+        new.manifest: (new, step.once(_losses, old.manifest, new.manifest)) for old, new in applied_crds(step)
+    }
+    for release, crds in by_release(new for new, losses in found.values() if losses and new.manifest.serves):
+        yield Hazard(
+            key=(release.key,),
+            message=f"CRDs of {quote(release)} take less than they did. At an object's next write a removed "
+            "field is pruned, and a stricter rule can refuse the write.",
+            lead="See",
+            needs=[_need(each.manifest, found[each.manifest][1]) for each in crds],
+            help="If stored objects can have such values, keep the fields or convert the objects.",
+            location=crds[0].manifest.at("spec", "versions"),
+            releases=(release,),
+        )
+
+
+def _losses(old: Manifest, new: Manifest) -> list[Narrowing]:
+    """Removals first, and those near the top first among them."""
+    found = {
+        each
+        for version in versions(old)
+        for schema in [version_schema(new, version)]
+        for each in narrowings(version_schema(old, version), schema)
+        if each.path[:1] != ("status",)
+        if each.how != REQUIRED or dig(schema_at(schema, each.path), "default") is None
+    }
+    return sorted(found, key=lambda each: (each.how != REMOVED, len(each.path), each))
+
+
+def _need(crd: Manifest, losses: list[Narrowing]) -> Need:
+    more = f"; {len(losses) - MOST_SHOWN} more" if len(losses) > MOST_SHOWN else ""
+    api = crd.serves[0]
+    objects = Target(api.group, api.kind, EACH if api.namespaced else "", EACH, {}, plural=api.plural)
+    return Need(
+        f"{crd.name}: {'; '.join(map(str, losses[:MOST_SHOWN]))}{more}",
+        Level.WARNING,
+        (converting(objects, losses[0]),),
+    )

@@ -1,0 +1,81 @@
+"""A release is removed, renamed or moved to another namespace, and so is uninstalled.
+
+Helm knows a release by its name and namespace. After a rename the old one is uninstalled while the
+new one installs, and takes with it objects that both render. A rename is an error, and so is a
+removal that deletes data or CRDs. Any other removal is a warning: a cluster whose HelmRelease has lost
+its owner, or is older than that owner, keeps it with no chart to reconcile.
+
+Fails, in a PackageSource:
+
+    install:
+      namespace: acme-web  # was acme-dashboard
+
+Passes: the same, with a migration that deletes the old HelmRelease first, or its Helm history.
+"""
+
+from collections.abc import Iterator
+
+from rules.model.preset import Owned
+from rules.model.release import Release
+from rules.rule import Level
+from rules.upgrade.crds import still_rendered
+from rules.upgrade.data_removed import data_need
+from rules.upgrade.handling import hazard_rule
+from rules.upgrade.hazard import Action, Hazard, Need, Remedy, chart_location, forgetting, release_target
+from rules.upgrade.object_moved import handover
+from rules.upgrade.step import Step, holds_data, is_crd, is_kept
+from rules.words import quote
+
+
+@hazard_rule("upgrade/release-removed")
+def rule(step: Step) -> Iterator[Hazard]:
+    for old, _, _ in step.releases.values():
+        if old and step.is_uninstalled(old):
+            yield _hazard(step, old, _renamed(step, old))
+
+
+def _hazard(step: Step, old: Release, new: Release | None) -> Hazard:
+    target = release_target(step.old, old)
+    # Each of these shows that the release's end is meant, or stops Flux from uninstalling it.
+    ends = (
+        Remedy(Action.DELETE, target),
+        forgetting(step.old, old),
+        Remedy(Action.PATCH, target, ("suspend",)),
+    )
+    deleted = [Owned(old, each) for each in old.objects if not (each.hooks or is_kept(each))]
+    needs = []
+    for owned in deleted:
+        heir = step.successor(owned)
+        if holds_data(step.old, owned.manifest):
+            need = data_need(step, owned, replaced=new is not None)
+            remedies = handover(step, owned, heir) if heir else need.remedies
+            needs.append(need._replace(remedies=(*remedies, *ends)))
+        elif heir and not new:
+            needs.append(Need(str(owned.manifest), Level.WARNING, (*handover(step, owned, heir), *ends)))
+    if new or not needs:
+        needs.append(Need(f"release {old.target}", Level.ERROR if new else Level.WARNING, ends))
+    what = f"becomes {quote(new.target if new.target != old.target else new)}" if new else "is removed"
+    crds = [each.manifest for each in deleted if is_crd(each.manifest)]
+    return Hazard(
+        key=(old.key,),
+        message=f"Release {quote(old)} {what}, so the old one is uninstalled.{still_rendered(step, crds)}",
+        lead="That deletes",
+        needs=needs,
+        help="Keep the release's name and namespace, or keep what must survive and delete the old release."
+        if new or needs[0].remedies != ends
+        else "It holds no data. Delete its HelmRelease, so that no cluster is left with an orphan.",
+        location=new.location
+        if new
+        else chart_location(step.new.releases.get(old.parent or old.key, step.new.root)),
+        releases=(old, new) if new else (old,),
+    )
+
+
+def _renamed(step: Step, old: Release) -> Release | None:
+    """The new release that has its HelmRelease, its Helm name or its chart."""
+    for was, new, _ in step.releases.values():
+        if new and not (was and step.is_upgraded(was)) and (new.role, new.remote) == (old.role, old.remote):
+            same_chart = new.chart and old.chart and new.chart.path == old.chart.path
+            if new.key == old.key or new.target == old.target or (same_chart and new.parent == old.parent):
+                return new
+    return None

@@ -1,0 +1,91 @@
+"""Compares two JSON schemas, for the values that the old one took and the new one does not."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from rules.model.manifest import Manifest, dig, mappings, text
+
+# Stands for any item of a list, or any key of a mapping.
+EACH = "*"
+_UPPER_BOUNDS = ("maximum", "maxLength", "maxItems", "maxProperties")
+_LOWER_BOUNDS = ("minimum", "minLength", "minItems", "minProperties")
+REMOVED, REQUIRED = "is removed", "is now required"
+
+
+class Narrowing(NamedTuple):
+    path: tuple[str, ...]
+    how: str
+
+    def __str__(self) -> str:
+        return f"{'.'.join(self.path)} {self.how}"
+
+
+def narrowings(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[Narrowing]:
+    if not (isinstance(old, dict) and isinstance(new, dict)) or old == new:
+        return
+    was, now = _types(old), _types(new)
+    if was and now and was - now - ({"integer"} if "number" in now else set()):
+        yield Narrowing(path, f"changes from {' or '.join(sorted(was))} to {' or '.join(sorted(now))}")
+        return
+    yield from (Narrowing(path, how) for how in _tighter(old, new))
+    before, after = _mapping(old, "properties"), _mapping(new, "properties")
+    is_open = new.get("x-kubernetes-preserve-unknown-fields") or new.get("additionalProperties")
+    for key, schema in before.items():
+        if key in after:
+            yield from narrowings(schema, after[key], (*path, key))
+        elif not is_open:
+            yield Narrowing((*path, key), REMOVED)
+    for key in _list(new, "required"):
+        if key not in _list(old, "required"):
+            yield Narrowing((*path, str(key)), REQUIRED)
+    for key in ("items", "additionalProperties"):
+        yield from narrowings(old.get(key), new.get(key), (*path, EACH))
+
+
+def schema_at(schema: Any, path: tuple[str, ...]) -> Any:
+    for step in path:
+        each = dig(schema, "items") or dig(schema, "additionalProperties")
+        schema = each if step == EACH else dig(schema, "properties", step)
+    return schema
+
+
+def versions(crd: Manifest) -> dict[str, dict[str, Any]]:
+    return {text(version, "name"): version for _, version in mappings(crd.body, "spec", "versions")}
+
+
+def version_schema(crd: Manifest, version: str) -> Any:
+    return dig(versions(crd), version, "schema", "openAPIV3Schema")
+
+
+def _tighter(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
+    if allowed := _list(new, "enum"):
+        if not _list(old, "enum"):
+            yield "is now limited to a list of values"
+        elif lost := [str(each) for each in old["enum"] if each not in allowed]:
+            yield f"no longer allows {', '.join(lost)}"
+    for bound in (*_UPPER_BOUNDS, *_LOWER_BOUNDS):
+        was, now = old.get(bound), new.get(bound)
+        if isinstance(now, int | float) and (
+            not isinstance(was, int | float) or (now < was if bound in _UPPER_BOUNDS else now > was)
+        ):
+            yield f"gets {bound} {now}"
+    # A reworded pattern or rule is as often a looser one, so only additions count.
+    if "pattern" in new and "pattern" not in old:
+        yield "gets a pattern"
+    if len(_list(new, "x-kubernetes-validations")) > len(_list(old, "x-kubernetes-validations")):
+        yield "gets a validation rule"
+
+
+def _types(schema: dict[str, Any]) -> set[str]:
+    if schema.get("x-kubernetes-int-or-string"):
+        return {"integer", "string"}
+    choices = [schema, *(each for key in ("anyOf", "oneOf") for _, each in mappings(schema, key))]
+    return {str(name) for each in choices for name in _list(each, "type") or [text(each, "type")] if name}
+
+
+def _mapping(schema: dict[str, Any], key: str) -> dict[str, Any]:
+    return found if isinstance(found := schema.get(key), dict) else {}
+
+
+def _list(schema: dict[str, Any], key: str) -> list[Any]:
+    return found if isinstance(found := schema.get(key), list) else []

@@ -1,0 +1,227 @@
+"""One preset's way from the base to the head: which releases and objects change, and which go."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+from rules.diff.pairs import PresetPair, preset_pairs
+from rules.model.change import Change
+from rules.model.manifest import Manifest, ObjectId, text
+from rules.model.preset import Owned, Preset
+from rules.model.release import Release, ReleaseKey, Render, Role
+from rules.model.upgrade import Rehearsal
+
+CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
+HELM_RELEASE = ("helm.toolkit.fluxcd.io", "HelmRelease")
+PACKAGE = ("cozystack.io", "Package")
+KEEP = "helm.sh/resource-policy"
+T = TypeVar("T")
+
+
+class ReleasePair(NamedTuple):
+    """Each side has what it renders against a running cluster."""
+
+    old: Release | None
+    new: Release | None
+    rehearsal: Rehearsal
+
+
+class ObjectPair(NamedTuple):
+    old: Owned
+    new: Owned
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    old: Preset
+    new: Preset
+    # The releases that differ in any way.
+    releases: dict[ReleaseKey, ReleasePair]
+    # Shared by a change's steps.
+    _memo: dict[tuple[object, ...], Any]
+
+    def once(self, work: Callable[[Manifest, Manifest], T], old: Manifest, new: Manifest) -> T:
+        if (key := (work, old.digest, new.digest)) not in self._memo:
+            self._memo[key] = work(old, new)
+        result: T = self._memo[key]
+        return result
+
+    @cached_property
+    def updated(self) -> list[ObjectPair]:
+        """The objects that are written over a different version of themselves."""
+        return [pair for pair in self._pairs if pair.old.manifest.digest != pair.new.manifest.digest]
+
+    @cached_property
+    def moved(self) -> list[ObjectPair]:
+        """The objects that a release which stays gives up, and that another one renders."""
+        return [
+            pair
+            for pair in self._pairs
+            if pair.old.release.key != pair.new.release.key and self.is_upgraded(pair.old.release)
+        ]
+
+    @cached_property
+    def dropped(self) -> list[Owned]:
+        """The objects that a release which stays gives up, and that no other one takes."""
+        return [
+            old
+            for key, old in self._before.items()
+            if self.is_upgraded(old.release) and self._is_dropped(old.manifest, self._after.get(key))
+        ]
+
+    @cached_property
+    def added(self) -> list[Owned]:
+        return [new for key, new in self._after.items() if key not in self._before]
+
+    def successor(self, old: Owned) -> Owned | None:
+        return self._after.get(self._identify(*old))
+
+    def is_upgraded(self, release: Release) -> bool:
+        """Whether the head has the same Helm release. Flux uninstalls one whose name or namespace changes."""
+        new = self.new.releases.get(release.key)
+        return new is not None and new.target == release.target
+
+    def is_uninstalled(self, release: Release) -> bool:
+        """For a release of the base. One that the head lacks can also be left running."""
+        if release.key in self.new.releases:
+            return not self.is_upgraded(release)
+        if release.role in (Role.APPLICATION, Role.SPARE):
+            return False
+        if release.role is Role.INSTALLED and release.package in self.new.packages:
+            return True
+        if (declared := declaration(self.old, release)) is None or is_kept(declared.manifest):
+            return False
+        return self.is_upgraded(declared.release) or self.is_uninstalled(declared.release)
+
+    @cached_property
+    def definitions(self) -> dict[tuple[str, str], Manifest]:
+        """The head's CRDs, by the group and kind that they define."""
+        return {(api.group, api.kind): crd for _, crd in self.new.of_kind(*CRD) for api in crd.serves}
+
+    @cached_property
+    def _pairs(self) -> list[ObjectPair]:
+        return [ObjectPair(old, self._after[key]) for key, old in self._before.items() if key in self._after]
+
+    @cached_property
+    def _before(self) -> dict[tuple[object, ObjectId], Owned]:
+        return self._objects([pair.old for pair in self.releases.values() if pair.old])
+
+    @cached_property
+    def _after(self) -> dict[tuple[object, ObjectId], Owned]:
+        objects = self._objects([pair.new for pair in self.releases.values() if pair.new])
+        # Where two releases render one object, it has not moved as long as its old one still does.
+        for key, old in self._before.items():
+            new = self.releases[old.release.key].new
+            if new and key in objects and objects[key].release is not new:
+                objects[key] = self._objects([new]).get(key, objects[key])
+        return objects
+
+    def _objects(self, releases: list[Release]) -> dict[tuple[object, ObjectId], Owned]:
+        """Without hooks, which Helm makes anew each time."""
+        return {
+            self._identify(release, manifest): Owned(release, manifest)
+            for release in releases
+            for manifest in release.objects
+            if not manifest.hooks
+        }
+
+    def _identify(self, release: Release, manifest: Manifest) -> tuple[object, ObjectId]:
+        cluster = release.key if release.role is Role.SPARE else release.remote
+        # Only one side may know that the kind has no namespace.
+        return cluster, min(self.old.identify(manifest), self.new.identify(manifest))
+
+    def _is_dropped(self, old: Manifest, new: Owned | None) -> bool:
+        if new:
+            # Helm deletes what leaves `templates/`, even for `crds/`.
+            stays = self.releases[new.release.key].old
+            return bool(
+                new.manifest.in_crds_folder and not old.in_crds_folder and stays and old in stays.objects
+            )
+        # A release that did not render may be the one that has it now.
+        return not self._blind
+
+    @cached_property
+    def _blind(self) -> bool:
+        return any(
+            each.failure and each.chart and not ((was := self.old.releases.get(each.key)) and was.failure)
+            for each in self.new.local
+        )
+
+
+_STEPS: WeakKeyDictionary[Change, list[Step]] = WeakKeyDictionary()
+
+
+def steps(change: Change) -> list[Step]:
+    if change not in _STEPS:
+        memo: dict[tuple[object, ...], Any] = {}
+        _STEPS[change] = [
+            Step(pair.old, pair.new, dict(_releases(change, pair, pair.old)), memo)
+            for pair in preset_pairs(change)
+            # An option that the base does not have is one that no running cluster has set.
+            if pair.old and pair.new and pair.old.option == pair.new.option
+        ]
+    return _STEPS[change]
+
+
+def _releases(change: Change, pair: PresetPair, base: Preset) -> Iterator[tuple[ReleaseKey, ReleasePair]]:
+    affected = {release.key for release in base.judged}
+    edited = {path[:end] for path in change.paths for end, letter in enumerate(path) if letter == "/"}
+    for key, old, new in pair.releases():
+        if any(each and each.failure for each in (old, new)) or (old and key not in affected):
+            continue
+        if old and new and (old.role is Role.SPARE) != (new.role is Role.SPARE):
+            continue
+        rehearsal = change.upgrade.rehearsals.get((pair.label, key))
+        if rehearsal or not (old and new) or _differ(old, new) or (new.chart and new.chart.path in edited):
+            before, after, *_ = rehearsal = rehearsal or Rehearsal()
+            if not any(each and each.failure for each in (before, after)):
+                old, new = _with(old, before), _with(new, after)
+            yield key, ReleasePair(old, new, rehearsal)
+
+
+def _differ(old: Release, new: Release) -> bool:
+    return (old.target, old.chart, old.render.digests) != (new.target, new.chart, new.render.digests)
+
+
+def _with(release: Release | None, render: Render | None) -> Release | None:
+    return replace(release, render=render) if release and render else release
+
+
+def declaration(preset: Preset, release: Release) -> Owned | None:
+    """The Package, HelmRelease or application definition that a release comes from."""
+    parent = preset.releases[release.parent] if release.parent else preset.root
+    if release.role is Role.INSTALLED and release.package:
+        found = (each for each in parent.render.of_kind(*PACKAGE) if each.name == release.package)
+    elif release.role is Role.APPLICATION:
+        found = (each for each in parent.objects if (each.kind, each.name) == release.location.subject)
+    else:
+        found = (e for e in parent.render.of_kind(*HELM_RELEASE) if (e.namespace, e.name) == release.key)
+    return next((Owned(parent, manifest) for manifest in found), None)
+
+
+def flux_setting(preset: Preset, release: Release, *pointer: str) -> Any:
+    """A field in the `spec` of a release's HelmRelease, where a chart writes that object."""
+    declared = declaration(preset, release)
+    written = declared and (declared.manifest.group, declared.manifest.kind) == HELM_RELEASE
+    return declared.manifest.get("spec", *pointer) if declared and written else None
+
+
+def is_crd(manifest: Manifest) -> bool:
+    return (manifest.group, manifest.kind) == CRD
+
+
+def is_kept(manifest: Manifest) -> bool:
+    """Whether Helm leaves it in the cluster once the release stops rendering it."""
+    return manifest.in_crds_folder or (
+        KEEP.encode() in manifest.json and text(manifest.body, "metadata", "annotations", KEEP) == "keep"
+    )
+
+
+def holds_data(preset: Preset, manifest: Manifest) -> bool:
+    if (manifest.group, manifest.kind) == ("apps", "StatefulSet"):
+        return bool(manifest.get("spec", "volumeClaimTemplates"))
+    if not manifest.group:
+        return manifest.kind in ("Namespace", "PersistentVolume", "PersistentVolumeClaim")
+    return is_crd(manifest) or f"{manifest.kind}.{manifest.group}" in preset.profile.upgrade.data_kinds

@@ -1,0 +1,109 @@
+"""A chart refuses or ignores values that clusters have stored for it.
+
+This looks at applications and at the root chart, whose values people write. The base's defaults count
+as an application's stored values, and it is an error where the new chart does not render with them.
+It is a warning where only other values are hurt: a key is removed and no template reads it, a type
+changes, an enum or a bound narrows, or a key with no default becomes required.
+
+Fails, in an application whose template now calls `fail` for `size`:
+
+    diskSize: 1Gi  # was size
+
+Passes: the same, with a migration that patches the instances and names `size`.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rules.model.files import Files
+from rules.model.location import Location
+from rules.model.manifest import dig
+from rules.model.release import Chart, Failure, Release, Role
+from rules.rule import Level
+from rules.upgrade.handling import hazard_rule
+from rules.upgrade.hazard import Hazard, Need, Remedy, Target, converting, release_target
+from rules.upgrade.schemas import EACH, REMOVED, REQUIRED, Narrowing, narrowings, schema_at
+from rules.upgrade.step import PACKAGE, Step
+from rules.words import quote
+
+
+@hazard_rule("upgrade/stored-values")
+def rule(step: Step) -> Iterator[Hazard]:
+    for old, new, rehearsal in step.releases.values():
+        if not (old and new and old.chart and new.chart and new.role in (Role.APPLICATION, Role.ROOT)):
+            continue
+        refusal = rehearsal.refusal
+        needs = [
+            Need(str(loss), level, _remedies(step, old, loss))
+            for loss in narrowings(_schema(step.old.files, old.chart), _schema(step.new.files, new.chart))
+            if (level := _level(step, old.chart, new.chart, loss, refusal))
+        ]
+        message = f"The chart {quote(new.chart.path)} refuses or ignores values that may be stored."
+        if refusal:
+            message = (
+                f"The chart {quote(new.chart.path)} does not render with the base's defaults, which "
+                f"instances have stored: {quote(refusal.reason)}."
+            )
+            if all(need.level < Level.ERROR for need in needs):
+                needs.append(Need("the old defaults", Level.ERROR, _remedies(step, old, Narrowing((), ""))))
+        if needs:
+            yield Hazard(
+                key=(new.chart.path,),
+                message=message,
+                lead="See",
+                needs=needs,
+                help="Go on accepting the old values, or convert the stored ones.",
+                location=Location(new.chart.defaults[0], _top_key(needs[0])),
+                releases=(old,),
+            )
+
+
+def _top_key(need: Need) -> tuple[str, ...]:
+    return (re.split(r"[. ]", need.subject)[0],)
+
+
+def _schema(files: Files, chart: Chart) -> Any:
+    return files.values(f"{chart.path}/values.schema.json") or _shape(files.values(*chart.defaults))
+
+
+def _shape(value: Any) -> dict[str, Any]:
+    """A schema for a chart that has none. Scalars are all alike, and an empty mapping takes any key."""
+    if isinstance(value, dict):
+        properties = {key: _shape(item) for key, item in value.items()}
+        return {"type": "object", "properties": properties, "additionalProperties": not value}
+    return {} if value is None else {"type": "array" if isinstance(value, list) else "scalar"}
+
+
+def _level(step: Step, old: Chart, new: Chart, loss: Narrowing, refusal: Failure | None) -> Level | None:
+    key = next((each for each in reversed(loss.path) if each != EACH), "")
+    if refusal and key and re.search(rf"\b{re.escape(key)}\b", refusal.reason):
+        return Level.ERROR
+    files = step.new.files
+    if loss.how == REQUIRED:
+        return Level.WARNING if dig(files.values(*new.defaults), *loss.path) is None else None
+    if loss.how == REMOVED:
+        parent = schema_at(files.values(f"{new.path}/values.schema.json"), loss.path[:-1])
+        ignored = key in _templates(step.old.files, old) and not _reads(_templates(files, new), loss.path)
+        return Level.WARNING if ignored or dig(parent, "additionalProperties") is False else None
+    return Level.WARNING
+
+
+def _templates(files: Files, chart: Chart) -> str:
+    return "\n".join(files.texts(files.below(f"{chart.path}/templates").values()).values())
+
+
+def _reads(templates: str, path: tuple[str, ...]) -> bool:
+    """A template can still take a key that the schema no longer offers."""
+    parent = "Values" if len(path) == 1 else "" if path[-2] == EACH else re.escape(path[-2])
+    key = re.escape(path[-1])
+    return re.search(rf'{parent}\)?\.{key}\b|(?:hasKey|index|dig|get) [^}}\n]*"{key}"', templates) is not None
+
+
+def _remedies(step: Step, release: Release, loss: Narrowing) -> tuple[Remedy, ...]:
+    target = release_target(step.old, release)
+    if target.instance is None:
+        return converting(target, loss, "spec", "values"), converting(Target(*PACKAGE, "", EACH, {}), loss)
+    # An instance's values can also be written through its own kind, or be kept in a Secret.
+    others = (target._replace(group="", kind=kind, name=EACH) for kind in (target.instance.kind, "Secret"))
+    return converting(target, loss, "spec", "values"), *(converting(each, loss) for each in others)

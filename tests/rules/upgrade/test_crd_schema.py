@@ -1,0 +1,49 @@
+import pytest
+
+from rules.rule import Level
+from rules.upgrade.schemas import narrowings
+from tests.rules.upgrade.changes import assert_skeleton_handles, rewrite, widgets
+
+RULE = "upgrade/crd-schema"
+TEXT = {"type": "string"}
+
+
+def failing(sample):
+    rewrite(sample, widgets(host=TEXT, zone=TEXT), widgets(host={**TEXT, "maxLength": 9}))
+
+
+def passing(sample):
+    rewrite(sample, widgets(host=TEXT), widgets(host={**TEXT, "description": "Where."}, zone=TEXT))
+
+
+def test_one_entry_for_each_crd(sample, review):
+    failing(sample)
+    finding = review.one(RULE)
+    assert finding.level is Level.WARNING
+    assert finding.message.endswith(
+        "`widgets.acme.example: spec.zone is removed; spec.host gets maxLength 9`."
+    )
+    assert_skeleton_handles(sample, review, finding)
+
+
+def test_a_large_bump_is_summarised(sample, review):
+    rewrite(sample, widgets(**{f"field{number:02}": dict(TEXT) for number in range(50)}), widgets())
+    assert review.one(RULE).message.endswith("spec.field03 is removed; 46 more`.")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ({"enum": ["a", "b"]}, {"enum": ["a", "c"]}, ["no longer allows b"]),
+        ({"enum": ["a"]}, {"enum": ["a", "b"]}, []),
+        ({"type": "integer"}, {"type": "number"}, []),
+        ({"type": "string"}, {"x-kubernetes-int-or-string": True}, []),
+        ({"type": "object"}, {"type": "array"}, ["changes from object to array"]),
+        ({"minimum": 1, "maximum": 5}, {"minimum": 2, "maximum": 9}, ["gets minimum 2"]),
+        ({"properties": {"a": {}}}, {"x-kubernetes-preserve-unknown-fields": True}, []),
+        ({"items": {"required": ["a"]}}, {"items": {"required": ["a", "b"]}}, ["*.b is now required"]),
+        ({"properties": [1], "required": 2}, {"properties": "x", "enum": 3}, []),
+    ],
+)
+def test_what_narrows_a_schema(old, new, said):
+    assert [str(each).strip() for each in narrowings(old, new)] == said

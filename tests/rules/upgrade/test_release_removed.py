@@ -1,0 +1,41 @@
+from rules.rule import Level
+from tests.rules.upgrade.changes import PACKAGES, assert_skeleton_handles, claim
+from tests.sample import ROOT
+
+RULE = "upgrade/release-removed"
+SOURCE = f"{ROOT}/sources/dashboard.yaml"
+
+
+def failing(sample):
+    sample.replace(SOURCE, "namespace: acme-dashboard", "namespace: acme-web")
+
+
+def passing(sample):
+    """The Package is kept, so its release is not uninstalled."""
+    sample.replace(PACKAGES, '{{ include "package" "acme.dashboard" }}', "")
+
+
+def uninstall(sample):
+    sample.replace(SOURCE, "      install:\n        namespace: acme-dashboard\n", "")
+
+
+def test_a_move_to_another_namespace(sample, review):
+    failing(sample)
+    finding = review.one("upgrade/")
+    assert (finding.rule, finding.level, finding.location.path) == (RULE, Level.ERROR, SOURCE)
+    assert finding.message.startswith("Release `acme-dashboard/dashboard` becomes `acme-web/dashboard`")
+    assert_skeleton_handles(sample, review, finding)
+
+
+def test_a_removal_without_data_is_a_warning(sample, review):
+    uninstall(sample)
+    assert review.one(RULE).level is Level.WARNING
+
+
+def test_a_removal_with_data_is_an_error(sample, review):
+    sample.template("dashboard", "claim.yaml", claim())
+    sample.commit()
+    uninstall(sample)
+    finding = review.one("upgrade/")
+    assert finding.level is Level.ERROR
+    assert finding.message.endswith("That deletes `PersistentVolumeClaim data`.")

@@ -1,0 +1,68 @@
+import json
+
+import pytest
+
+from rules.rule import Level
+from tests.rules.upgrade.changes import CACHE, assert_skeleton_handles, migrate
+from tests.sample import ROOT
+
+RULE = "upgrade/stored-values"
+SERVER = f"{CACHE}/templates/server.yaml"
+
+
+def rename(sample, reading=".Values.diskSize"):
+    sample.write(f"{CACHE}/values.yaml", "diskSize: 1Gi\n")
+    sample.replace(SERVER, ".Values.size", reading)
+
+
+def failing(sample):
+    rename(sample)
+    sample.append(SERVER, '{{ if .Values.size }}{{ fail "size is now diskSize" }}{{ end }}\n')
+
+
+def passing(sample):
+    rename(sample, ".Values.size | default .Values.diskSize")
+
+
+def schema(sample, **size):
+    sample.write(f"{CACHE}/values.schema.json", json.dumps({"properties": {"size": size}}))
+
+
+def test_refused_defaults_are_an_error(sample, review):
+    failing(sample)
+    finding = review.one(RULE)
+    assert (finding.level, finding.location.path) == (Level.ERROR, f"{CACHE}/values.yaml")
+    assert finding.message.endswith("`size is now diskSize`. See `size is removed`.")
+    assert_skeleton_handles(sample, review, finding)
+
+
+@pytest.mark.parametrize(("key", "level"), [("size", Level.NOTE), ("replicas", Level.ERROR)])
+def test_a_migration_must_name_the_key(sample, review, key, level):
+    failing(sample)
+    migrate(
+        sample,
+        f"""kubectl patch caches.apps.cozystack.io -n "$ns" "$name" -p '{{"spec":{{"{key}":null}}}}'""",
+    )
+    assert review.one(RULE).level is level
+
+
+def test_an_ignored_key_is_a_warning(sample, review):
+    rename(sample)
+    assert review.one(RULE).level is Level.WARNING
+
+
+def test_a_narrower_enum_that_keeps_the_default(sample, review):
+    schema(sample, enum=["1Gi", "2Gi"])
+    sample.commit()
+    schema(sample, enum=["1Gi"])
+    finding = review.one(RULE)
+    assert finding.level is Level.WARNING
+    assert finding.message.endswith("See `size no longer allows 2Gi`.")
+
+
+def test_a_key_of_the_root_chart(sample, review):
+    sample.replace(f"{ROOT}/values.yaml", "host:", "domain:")
+    sample.replace(f"{ROOT}/templates/cluster.yaml", ".Values.host", ".Values.domain")
+    finding = review.one(RULE)
+    assert finding.message.endswith("See `host is removed`.")
+    assert_skeleton_handles(sample, review, finding)
