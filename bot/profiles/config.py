@@ -32,7 +32,10 @@ def configured(defaults: dict[str, Any], config: bytes) -> Profile:
         repeated = [pointer for document in documents(config) for pointer in document.duplicate_keys]
         settings = merge(defaults, load_values(config))
     except YamlError as error:
-        raise ConfigError(error.line, f"it cannot be read as YAML: {quote(error.problem)}.") from None
+        # As Python writes it, which shows a tab or a no-break space.
+        written = repr(b"".join(config.splitlines()[error.line - 1 : error.line]).decode(errors="replace"))
+        problem = f"it cannot be read as YAML at {quote(written)}: {quote(error.problem)}."
+        raise ConfigError(error.line, problem) from None
     twice = ((pointer, f"{quote(dotted(pointer))} is set twice.") for pointer in repeated)
     _refuse(config, twice)
     _refuse(config, _misfits(settings, Profile, ()))

@@ -54,7 +54,7 @@ def test_crlf_and_a_bom_read_as_a_clean_file(encoding):
     ("old", "new", "expected"),
     [
         ("review:", "reveiw:", "line 1: there is no setting `reveiw`. Did you mean `review`?"),
-        ("review:\n  adv", "review:\nadv", "line 3: it cannot be read as YAML"),
+        ("  adv", "\tadv", r"line 2: it cannot be read as YAML at `'\tadvisory: true'`"),
         (
             "review:",
             "advisory: true\nreview:",
