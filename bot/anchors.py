@@ -76,6 +76,8 @@ class Anchors:
         self._repository = merged.repository
         self._tip, self._merged, self._head = tip, merged, head
         self._locator = Locator(merged)
+        # GitHub cannot apply two suggestions to one line.
+        self._suggested: set[tuple[str, int]] = set()
 
     def of(self, finding: Finding) -> Anchor | None:
         """At the fix if the diff shows that, so that a click applies it. Otherwise at the cause."""
@@ -83,6 +85,7 @@ class Anchors:
         cause = self._in_head(location.path, location.line) if location and location.line else None
         fix = finding.patch and self._fix(finding.patch, cause)
         if fix and (fix.in_diff or cause is None or fix[:2] == cause[:2]):
+            self._suggested.add((fix.path, fix.line))
             return fix
         return cause
 
@@ -100,8 +103,12 @@ class Anchors:
             return Anchor(near.path, found.line, self._pull.shows(near.path, found.line), found.text)
         return None
 
-    def _ranking(self, path: str, cause: Anchor | None) -> Callable[[int], int]:
-        return lambda line: 2 * (not self._pull.shows(path, line)) + (not cause or cause[:2] != (path, line))
+    def _ranking(self, path: str, cause: Anchor | None) -> Callable[[int], tuple[bool, ...]]:
+        return lambda line: (
+            not self._pull.shows(path, line),
+            (path, line) in self._suggested,
+            not cause or cause[:2] != (path, line),
+        )
 
     @cached_property
     def _pull(self) -> Diff:

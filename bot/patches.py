@@ -22,7 +22,7 @@ class Replacement(NamedTuple):
     text: str
 
 
-def replacement(source: str, patch: Patch, rank: Callable[[int], int] = lambda _: 0) -> Replacement | None:
+def replacement(source: str, patch: Patch, rank: Callable[[int], Any] = lambda _: 0) -> Replacement | None:
     """Of the lines at which the fix can be written, one that ranks lowest. None unless it is sure to work."""
     before = _parsed(source)
     subject = patch.location.subject

@@ -8,11 +8,14 @@ LONGEST_SUGGESTION = 2000
 
 
 def inline_comment(finding: Finding) -> str:
-    suggestion = finding.anchor.suggestion if finding.anchor else None
+    anchor, location = finding.anchor, finding.location
+    lines = (anchor and anchor.suggestion) or ""
     # A suggestion is committed as it is shown, so one that escaping would alter is not made.
-    if suggestion and printable(suggestion) == suggestion and len(suggestion) <= LONGEST_SUGGESTION:
-        return f"{heading(finding, place=False)}\n\n{explanation(finding, block(suggestion, 'suggestion'))}\n"
-    return f"{heading(finding, place=False)}\n\n{explanation(finding)}\n"
+    usable = lines and printable(lines) == lines and len(lines) <= LONGEST_SUGGESTION
+    # It may stand at the fix, in another file than the cause.
+    elsewhere = bool(anchor and location and anchor.path != location.path)
+    body = explanation(finding, block(lines, "suggestion") if usable else "")
+    return f"{heading(finding, place=elsewhere)}\n\n{body}\n"
 
 
 def inline_fixed(rule: str) -> str:

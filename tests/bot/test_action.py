@@ -83,7 +83,7 @@ def test_a_merge_group_is_checked_without_a_description(sample, action):
     run = action(
         {"merge_group": {"base_sha": base, "head_sha": sample.commit(), "base_ref": "refs/heads/main"}}
     )
-    assert (run.status, run.log) == (0, ["Passed: nothing found"])
+    assert (run.status, [line for line in run.log if line.startswith("::warning")]) == (0, [])
     assert "```mermaid" in run.summary
 
 

@@ -1,11 +1,17 @@
 import pytest
 
+from bot.anchors import Anchors
+from bot.git.repository import Repository
+from bot.git.tree import Tree
 from bot.profiles import CONFIG_FILE, configured
 from bot.review import weighed
 from rules.model.backport import Backport, Outcome
+from rules.model.location import Location
 from rules.report import Anchor, Status, Waiver
-from rules.rule import Level
+from rules.rule import Level, Patch
 from tests.bot.reports.examples import finding, report
+from tests.rules.order import test_late_api
+from tests.rules.upgrade import test_stale_crds
 from tests.sample import MIGRATIONS, ROOT, faults
 
 MISSING = "graph/missing-package"
@@ -75,6 +81,14 @@ def test_a_waiver_survives_moved_lines_and_lapses_when_the_finding_changes(sampl
     assert review.report(waivers=(waiver,)).conclusion == "failure"
 
 
+def test_a_finding_on_a_backport_target_can_be_waived(sample, review):
+    sample.git("branch", "release-1.0")
+    faults.depend_on_optional(sample)
+    request = {"base": "HEAD^", "head": sample.commit(), "backports": ("release-1.0",)}
+    waiver = Waiver(review.report(**request).backports[0].findings[0].fingerprint, "ada", "known")
+    assert review.report(**request, waivers=(waiver,)).backports[0].findings[0].waiver == waiver
+
+
 def diverged(sample, on_branch, on_main):
     sample.branch("topic")
     on_branch(sample)
@@ -130,13 +144,50 @@ def test_the_suggestion_stands_in_the_diff_only_within_three_lines_of_a_change(
     assert review.one("migration/target").anchor == Anchor(VALUES, line, in_diff, "  targetVersion: 4 # next")
 
 
-def test_applying_the_suggestion_repairs_the_fault(sample, review):
-    add_migration(sample)
-    anchor = review.one("migration/target").anchor
+def accept(sample, anchor):
     lines = sample.read(anchor.path).split("\n")
     lines[anchor.line - 1] = anchor.suggestion
     sample.write(anchor.path, "\n".join(lines))
+
+
+def test_applying_the_suggestion_repairs_the_fault(sample, review):
+    add_migration(sample)
+    accept(sample, review.one("migration/target").anchor)
     assert review.findings("migration/") == []
+
+
+def test_the_comment_moves_to_a_fix_in_another_file_only_if_the_diff_shows_that(sample, review):
+    source = f"{ROOT}/sources/engine.yaml"
+    test_late_api.failing(sample)
+    found = review.one(test_late_api.RULE)
+    assert found.anchor == Anchor(found.location.path, found.location.line, in_diff=True)
+
+    sample.replace(source, "acme.network", "acme.network # touched")
+    anchor = review.one(test_late_api.RULE).anchor
+    assert (anchor.path, anchor.in_diff) == (source, True)
+    accept(sample, anchor)
+    assert review.findings("order/") == []
+
+
+def test_the_suggestion_to_upgrade_crds_repairs_the_fault(sample, review):
+    test_stale_crds.failing(sample)
+    sample.replace(f"{ROOT}/sources/certs.yaml", "install:", "install: # touched")
+    anchor = review.one(test_stale_crds.RULE).anchor
+    assert "upgradeCRDs: CreateReplace" in anchor.suggestion
+    accept(sample, anchor)
+    assert review.findings(test_stale_crds.RULE) == []
+
+
+def test_two_suggestions_take_different_lines(sample):
+    faults.add_edge(sample)
+    head = sample.commit()
+    where = Location(DASHBOARD, ("spec", "variants", "default", "dependsOn"))
+    with Repository.open(sample.path) as repository:
+        anchors = Anchors(Tree(repository, f"{head}^"), Tree(repository, head), head)
+        one, other = (anchors.of(finding(location=None, patch=Patch(where, name, True))) for name in "ab")
+    assert one.line != other.line
+    assert one.in_diff
+    assert other.in_diff
 
 
 def test_a_fixed_finding_has_no_anchor(sample, review):

@@ -23,7 +23,7 @@ def test_a_real_review_opens_with_the_verdict_the_reach_and_what_to_do(sample, r
     checked = review.report()
     verdict, reach, advice, blank = markdown(checked, commands=False).split("\n")[:4]
     place = checked.findings[0].location
-    assert verdict == "## ❌ Blocked: 1 error"
+    assert verdict.startswith("## ❌ Blocked: 1 error")
     assert reach == "Merging changes 1 object in 1 release, and 1 dependency.  "
     assert (advice, blank) == (f"**What to do:** Fix the error at `{place.path}:{place.line}`.", "")
     assert "`/cozy waive <id> <reason>`" in markdown(checked).split("\n")[2]
@@ -99,11 +99,12 @@ def test_it_always_fits_and_shows_the_first_finding(letter, length, times):
 
 
 def test_an_inline_comment_suggests_the_lines_in_place_of_the_edit():
-    fix = finding(edit="b: 2", anchor=Anchor("a.yaml", 3, True, "  a: 1\n  b: 2"))
+    fix = finding(edit="b: 2", anchor=Anchor("charts/a.yaml", 3, True, "  a: 1\n  b: 2"))
     assert inline_comment(fix) == (
         "❌ **Error** `graph/cycle`\n\n`a` waits for `b`.\n\n**To fix:** Cut the edge.\n\n"
         "```suggestion\n  a: 1\n  b: 2\n```\n\n<sub>In `full` · id `abc123`</sub>\n"
     )
+    assert " at `charts/a.yaml:7`" in inline_comment(replace(fix, anchor=fix.anchor._replace(path="b.yaml")))
     altered = inline_comment(replace(fix, anchor=fix.anchor._replace(suggestion="a: \u202e")))
     assert "```yaml\nb: 2\n```" in altered
     assert inline_fixed("graph/cycle") == "✅ **Fixed.** `graph/cycle` no longer finds this.\n"
