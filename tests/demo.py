@@ -31,6 +31,9 @@ def main(folder: Path) -> None:
     check, review = pull.checks[-1], pull.reviews[0]
     print(f"\nCheck `{check.name}`: {check.conclusion}. {check.title}")
     print(f"\nComment by {review.author}:\n{review.body.removeprefix(COMMENT_MARKER)}")
+    for comment in pull.line_comments:
+        _, _, text = comment.body.partition("\n")
+        print(f"\nComment on {comment.path}, line {comment.line}:\n\n{text}")
 
 
 if __name__ == "__main__":

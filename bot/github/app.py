@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from http import HTTPStatus
 from itertools import count
 from typing import Any
@@ -41,6 +42,11 @@ class App:
         """The App as GitHub has it: its `slug`, `html_url`, `permissions` and `events`."""
         return dict(self._call("GET", "/app"))
 
+    @cached_property
+    def login(self) -> str:
+        return f"{self.registration()['slug']}[bot]"
+
+    @cached_property
     def webhook_url(self) -> str:
         return str(self._call("GET", "/app/hook/config").get("url") or "")
 
@@ -75,7 +81,7 @@ class App:
         )
         try:
             with github:
-                yield RepositoryClient(github.get_repo(repository.full_name), self._id)
+                yield RepositoryClient(github.get_repo(repository.full_name), self._id, lambda: self.login)
         except GithubException as error:
             if error.status == HTTPStatus.UNAUTHORIZED:
                 self._tokens.pop(repository, None)

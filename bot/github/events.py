@@ -1,6 +1,7 @@
-"""Reads a webhook and says what it asks for. A webhook is only a hint: the job reads the state afresh."""
+"""Reads a webhook and says what it asks for."""
 
-from dataclasses import dataclass
+import re
+from datetime import datetime
 from typing import Annotated
 from urllib.parse import parse_qs
 
@@ -11,32 +12,17 @@ from bot.errors import CozybotError
 from bot.github.commands import commands
 from bot.github.model import Repository
 from bot.github.run_label import pull_number
+from bot.github.triggers import BranchMoved, CheckCommit, CheckMergeGroup, CheckPull, Commanded, Trigger
 
 
 class MalformedPayloadError(CozybotError):
     """The body is not what GitHub sends for this event."""
 
 
-@dataclass(frozen=True)
-class CheckPull:
-    """Check this pull request; if a commenter asks, only when they may."""
-
-    repository: Repository
-    number: int
-    commenter: str | None = None
-
-
-@dataclass(frozen=True)
-class CheckCommit:
-    """Check every open pull request whose head is this commit."""
-
-    repository: Repository
-    sha: str
-
-
-Trigger = CheckPull | CheckCommit
-
 _Id = Annotated[int, Meta(gt=0)]
+_Sha = Annotated[str, Meta(pattern=r"\A[0-9a-f]{40,64}\Z")]
+_BRANCHES = "refs/heads/"
+_QUEUE_BRANCH = r"\A(?:refs/heads/)?([^\s:*]+/pr-([0-9]{1,9})-[0-9a-f]+)\Z"
 
 
 class _Envelope(Struct):
@@ -53,7 +39,6 @@ class _Repository(Struct):
 
 
 class _Event(Struct):
-    action: str
     installation: _Installation
     repository: _Repository
 
@@ -63,11 +48,12 @@ class _Event(Struct):
 
 
 class _PullRequestEvent(_Event):
+    action: str
     number: _Id
     changes: dict[str, object] = msgspec.field(default_factory=dict)
 
     def trigger(self) -> Trigger | None:
-        if self.action == "edited" and "base" not in self.changes:
+        if self.action == "edited" and not self.changes.keys() & {"base", "body"}:
             return None
         return CheckPull(self.origin, self.number)
 
@@ -78,6 +64,8 @@ class _User(Struct):
 
 
 class _Comment(Struct):
+    id: _Id
+    created_at: datetime
     body: str
     user: _User
 
@@ -92,18 +80,19 @@ class _CommentEvent(_Event):
     comment: _Comment
 
     def trigger(self) -> Trigger | None:
-        user = self.comment.user
+        comment = self.comment
         if (
             self.issue.pull_request is None
-            or user.type == "Bot"
-            or "check" not in commands(self.comment.body)
+            or comment.user.type == "Bot"
+            or not (given := commands(comment.body))
         ):
             return None
-        return CheckPull(self.origin, self.issue.number, commenter=user.login)
+        written_at = int(comment.created_at.timestamp())
+        return Commanded(self.origin, self.issue.number, comment.id, comment.user.login, written_at, given)
 
 
 class _Check(Struct):
-    head_sha: Annotated[str, Meta(pattern=r"\A[0-9a-f]{40,64}\Z")]
+    head_sha: _Sha
     external_id: str | None = None
 
 
@@ -123,17 +112,54 @@ class _CheckSuiteEvent(_Event):
         return CheckCommit(self.origin, self.check_suite.head_sha)
 
 
-_Handled = _PullRequestEvent | _CommentEvent | _CheckRunEvent | _CheckSuiteEvent
+class _MergeGroup(Struct):
+    base_sha: _Sha
+    head_sha: _Sha
+    head_ref: str
 
+
+class _MergeGroupEvent(_Event):
+    merge_group: _MergeGroup
+
+    def trigger(self) -> Trigger | None:
+        group = self.merge_group
+        # Only the branch's name tells the pull request.
+        if not (found := re.match(_QUEUE_BRANCH, group.head_ref)):
+            raise MalformedPayloadError("The payload is malformed: `head_ref` does not end in `pr-N-SHA`.")
+        return CheckMergeGroup(self.origin, int(found[2]), found[1], group.base_sha, group.head_sha)
+
+
+class _PushEvent(_Event):
+    ref: str
+    after: _Sha
+    deleted: bool = False
+
+    def trigger(self) -> Trigger | None:
+        if self.deleted or not self.ref.startswith(_BRANCHES):
+            return None
+        return BranchMoved(self.origin, self.ref.removeprefix(_BRANCHES), self.after)
+
+
+_Handled = (
+    _PullRequestEvent | _CommentEvent | _CheckRunEvent | _CheckSuiteEvent | _MergeGroupEvent | _PushEvent
+)
+_PULL_ACTIONS = (
+    "opened",
+    "reopened",
+    "synchronize",
+    "ready_for_review",
+    "edited",
+    "labeled",
+    "unlabeled",
+    "closed",
+)
 _HANDLED: dict[tuple[str, str | None], type[_Handled]] = {
-    ("pull_request", "opened"): _PullRequestEvent,
-    ("pull_request", "reopened"): _PullRequestEvent,
-    ("pull_request", "synchronize"): _PullRequestEvent,
-    ("pull_request", "ready_for_review"): _PullRequestEvent,
-    ("pull_request", "edited"): _PullRequestEvent,
+    **{("pull_request", action): _PullRequestEvent for action in _PULL_ACTIONS},
     ("issue_comment", "created"): _CommentEvent,
     ("check_run", "rerequested"): _CheckRunEvent,
     ("check_suite", "rerequested"): _CheckSuiteEvent,
+    ("merge_group", "checks_requested"): _MergeGroupEvent,
+    ("push", None): _PushEvent,
 }
 
 

@@ -3,10 +3,11 @@
 import re
 
 
-def run_label(number: int, job_id: str) -> str:
-    return f"{number}:{job_id}"
+def run_label(number: int | None, job_id: str) -> str:
+    """A merge queue's commit is no pull request's head, so its run has no number."""
+    return f"{number or 'queue'}:{job_id}"
 
 
 def pull_number(label: str) -> int | None:
-    match = re.match(r"([0-9]{1,10}):", label)
+    match = re.match(r"([0-9]{1,9}):", label)
     return int(match[1]) if match else None

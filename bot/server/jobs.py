@@ -3,20 +3,24 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar, TypeVarTuple
+from typing import TypeVar, TypeVarTuple, assert_never
 
-from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
+from dbos import DBOS, SetEnqueueOptions, SetWorkflowID, WorkflowHandle
 
 from bot.errors import CozybotError
 from bot.github.errors import TransientError
-from bot.github.events import CheckCommit, CheckPull, Trigger
+from bot.github.model import Repository
+from bot.github.triggers import BranchMoved, CheckCommit, CheckMergeGroup, CheckPull, Commanded, Trigger
 from bot.server import metrics
+from bot.server.commander import Commander
+from bot.server.database import unusable
 from bot.server.reviewer import Reviewer
-from bot.server.verdict import from_error
+from bot.server.verdict import Verdict, from_error
 
 log = logging.getLogger(__name__)
 
-QUEUE = "reviews"
+# Commands do not wait behind renders, and a sweep waits for reviews without taking their place.
+REVIEWS, COMMANDS, SWEEPS = QUEUES = "reviews", "commands", "sweeps"
 CONCURRENT_JOBS = 4
 POLLING_SECONDS = 0.25
 # DBOS runs only the jobs of its own version, and by default derives that from the source,
@@ -31,52 +35,115 @@ Arguments = TypeVarTuple("Arguments")
 
 
 class Jobs:
-    def __init__(self, reviewer: Reviewer) -> None:
+    def __init__(self, reviewer: Reviewer, commander: Commander) -> None:
         self._reviewer = reviewer
+        self._commander = commander
 
         @DBOS.workflow(name="job")
         def job(job_id: str, trigger: Trigger) -> None:
             try:
-                if isinstance(trigger, CheckPull):
-                    self._check_pull(job_id, trigger)
-                else:
-                    self._check_commit(job_id, trigger)
+                self._run(job_id, trigger)
             except CozybotError as error:
                 metrics.ABANDONED_JOBS.inc()
                 log.error("job %s: abandoned: %r", job_id, error)
 
         self._job = job
 
-    def submit(self, job_id: str, trigger: Trigger) -> None:
-        """Store the job. An id runs only once, and the jobs of one pull request run in turn."""
-        subject = trigger.number if isinstance(trigger, CheckPull) else trigger.sha
+    def submit(self, job_id: str, trigger: Trigger) -> WorkflowHandle[None]:
+        """Store the job. An id runs only once, and the jobs of one queue and subject run in turn."""
+        queue, subject = _lane(trigger)
         with (
             SetWorkflowID(job_id),
             SetEnqueueOptions(queue_partition_key=f"{trigger.repository.id}/{subject}"),
         ):
-            DBOS.enqueue_workflow(QUEUE, self._job, job_id, trigger)
-        DBOS.wake_queue(QUEUE)
+            handle = DBOS.enqueue_workflow(queue, self._job, job_id, trigger)
+        DBOS.wake_queue(queue)
+        return handle
 
     def unfinished(self) -> int:
         return len(DBOS.list_workflows(status=["ENQUEUED", "PENDING"], load_input=False, load_output=False))
 
-    def _check_commit(self, job_id: str, trigger: CheckCommit) -> None:
-        for number in _step(self._reviewer.find_pulls, trigger):
-            self.submit(f"{job_id}/{number}", CheckPull(trigger.repository, number))
+    def _run(self, job_id: str, trigger: Trigger) -> None:
+        match trigger:
+            case CheckPull():
+                self._check_pull(job_id, trigger)
+            case CheckCommit():
+                self._check_each(job_id, trigger.repository, _step(self._reviewer.find_pulls, trigger))
+            case CheckMergeGroup():
+                run_id = _step(self._reviewer.start_merge_group, trigger, job_id)
+                verdict = _verdict(trigger.head, self._reviewer.judge_merge_group, trigger)
+                _step(self._reviewer.conclude, trigger.repository, run_id, verdict.output)
+            case BranchMoved():
+                self._sweep(job_id, trigger)
+            case Commanded():
+                self._obey(job_id, trigger)
+            case _:
+                assert_never(trigger)
+
+    def _check_each(self, job_id: str, repository: Repository, numbers: Sequence[int]) -> None:
+        for number in numbers:
+            self.submit(f"{job_id}/{number}", CheckPull(repository, number))
 
     def _check_pull(self, job_id: str, trigger: CheckPull) -> None:
-        pull = _step(self._reviewer.admit, trigger)
-        if pull is None:
-            log.info("job %s: the pull request is closed, or the commenter may not ask for a check", job_id)
+        reviewer, repository = self._reviewer, trigger.repository
+        pull, left_behind = _step(reviewer.read, trigger)
+        if trigger.only_if_changed and not _step(reviewer.has_changed, repository, pull):
             return
-        run = _step(self._reviewer.start, trigger.repository, pull, job_id)
-        try:
-            verdict = _step(self._reviewer.judge, run, pauses=FETCH_PAUSES)
-        except Exception as error:
-            verdict = from_error(error, pull.head)
+        # Before the run exists, so that every later run on this commit knows of this pull request.
+        _step(reviewer.note, repository, pull)
+        self._check_each(job_id, repository, left_behind)
+        if not pull.is_open:
+            return
+        run = _step(reviewer.start, repository, pull, job_id)
+        verdict = _verdict(pull.head, reviewer.judge, repository, pull)
+        twins = [
+            (twin, _verdict(twin.head, reviewer.judge, repository, twin))
+            for twin in _step(reviewer.twins, repository, pull)
+        ]
+        output = verdict.shared_with(twins)
         # The check first: it gates the merge, and a locked conversation refuses comments.
-        _step(self._reviewer.conclude, run, verdict)
-        _step(self._reviewer.comment, run, verdict)
+        _step(reviewer.conclude, repository, run.id, output)
+        _step(reviewer.record, run, verdict)
+        _step(reviewer.comment, run, verdict, output)
+
+    def _sweep(self, job_id: str, trigger: BranchMoved) -> None:
+        # One at a time, so that a push to a pull request never queues behind hundreds of these.
+        for number in _step(self._reviewer.behind, trigger):
+            again = CheckPull(trigger.repository, number, only_if_changed=True)
+            try:
+                self.submit(f"{job_id}/{number}", again).get_result(polling_interval_sec=POLLING_SECONDS)
+            except Exception:  # One job's crash must not cost the other pull requests their verdicts.
+                log.exception("job %s: #%d was not checked again", job_id, number)
+
+    def _obey(self, job_id: str, trigger: Commanded) -> None:
+        _step(self._commander.react, trigger)
+        answer = _step(self._commander.carry_out, trigger)
+        if answer.needs_check:
+            self._check_each(job_id, trigger.repository, [trigger.number])
+        if answer.reply:
+            _step(self._commander.reply, trigger, answer.reply)
+
+
+def _lane(trigger: Trigger) -> tuple[str, int | str]:
+    match trigger:
+        case CheckPull():
+            return REVIEWS, trigger.number
+        case CheckCommit():
+            return COMMANDS, trigger.sha
+        case CheckMergeGroup():
+            return REVIEWS, trigger.head
+        case BranchMoved():
+            return SWEEPS, trigger.branch
+        case Commanded():
+            return COMMANDS, trigger.number
+
+
+def _verdict(head: str, action: Callable[[*Arguments], Verdict], *arguments: *Arguments) -> Verdict:
+    """Whatever goes wrong, there is something to conclude the run with."""
+    try:
+        return _step(action, *arguments, pauses=FETCH_PAUSES)
+    except Exception as error:
+        return from_error(error, head)
 
 
 def _step(
@@ -98,9 +165,8 @@ def _step(
 
 
 @contextmanager
-def running_jobs(reviewer: Reviewer, database_url: str, executor_id: str) -> Iterator[Jobs]:
+def running_jobs(jobs: Jobs, database_url: str, executor_id: str) -> Iterator[Jobs]:
     """Start the workers, which first resume what this executor left unfinished."""
-    jobs = Jobs(reviewer)
     try:
         DBOS(
             config={
@@ -113,16 +179,16 @@ def running_jobs(reviewer: Reviewer, database_url: str, executor_id: str) -> Ite
         )
         DBOS.launch()
     except Exception as error:  # A bad URL fails in DBOS, SQLAlchemy or the driver, with no common class.
-        reason = str(error).partition("\n")[0]
-        raise CozybotError(f"The job database (COZYBOT_DATABASE_URL) cannot be opened: {reason}") from None
+        raise unusable(error) from None
     DBOS.logger.setLevel(logging.WARNING)
     try:
-        DBOS.register_queue(
-            QUEUE,
-            partition_concurrency=1,
-            worker_concurrency=CONCURRENT_JOBS,
-            polling_interval_sec=POLLING_SECONDS,
-        )
+        for queue in QUEUES:
+            DBOS.register_queue(
+                queue,
+                partition_concurrency=1,
+                worker_concurrency=CONCURRENT_JOBS,
+                polling_interval_sec=POLLING_SECONDS,
+            )
         yield jobs
     finally:
         DBOS.destroy()

@@ -1,19 +1,21 @@
-"""The steps of a job. Any of them may run again, after a failure at GitHub or the death of the process."""
+"""The steps of a review. Any of them may run again, after a failure at GitHub or the death of the process."""
 
 import logging
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from bot import pipeline
 from bot.errors import CozybotError
 from bot.github.app import App
 from bot.github.errors import TransientError
-from bot.github.events import CheckCommit, CheckPull
-from bot.github.mirror import fetch_pull
-from bot.github.model import PullRequest, Repository
+from bot.github.model import CheckOutput, PullRequest, Repository
+from bot.github.run_label import run_label
+from bot.github.triggers import BranchMoved, CheckCommit, CheckMergeGroup, CheckPull
 from bot.server import metrics
-from bot.server.storage import Storage
-from bot.server.verdict import SUPERSEDED, Verdict, from_error, from_report
-from rules.model.change import PullContext
+from bot.server.judge import Judge
+from bot.server.ledger import Ledger
+from bot.server.remarks import MARKER, Remarks
+from bot.server.verdict import SUPERSEDED, Verdict, from_error
+from rules.words import count
 
 log = logging.getLogger(__name__)
 
@@ -31,64 +33,133 @@ class Run:
         return f"job {self.job_id}: {self.repository.full_name}#{self.pull.number} at {self.pull.head[:12]}"
 
 
-@dataclass(frozen=True)
 class Reviewer:
-    app: App
-    storage: Storage
+    def __init__(self, app: App, ledger: Ledger, judge: Judge) -> None:
+        self._app = app
+        self._ledger = ledger
+        self._judge = judge
 
     def find_pulls(self, trigger: CheckCommit) -> list[int]:
-        with self.app.client(trigger.repository) as github:
+        with self._app.client(trigger.repository) as github:
             return github.open_pulls_at(trigger.sha)
 
-    def admit(self, trigger: CheckPull) -> PullRequest | None:
-        """The pull request as it is now, unless it is closed or the commenter has no say over it."""
-        with self.app.client(trigger.repository) as github:
-            pull = github.pull(trigger.number)
-            if not pull.is_open:
-                return None
-            if trigger.commenter is None or trigger.commenter == pull.author:
-                return pull
-            return pull if github.can_write(trigger.commenter) else None
+    def behind(self, trigger: BranchMoved) -> list[int]:
+        return self._ledger.behind(trigger.repository, trigger.branch, trigger.tip)
+
+    def read(self, trigger: CheckPull) -> tuple[PullRequest, list[int]]:
+        """The pull request as it is now, and those that no longer share their commit's verdict with it."""
+        pull = self._pull(trigger.repository, trigger.number)
+        seen = self._ledger.of(trigger.repository, pull.number).seen()
+        if seen is None or not seen.is_open or (pull.is_open and pull.head == seen.head):
+            return pull, []
+        return pull, self._ledger.open_at(trigger.repository, seen.head, besides=pull.number)
+
+    def has_changed(self, repository: Repository, pull: PullRequest) -> bool:
+        """Whether a check would now say something other than the published one."""
+        entry = self._ledger.of(repository, pull.number)
+        seen = entry.seen()
+        if seen is None or not pull.is_open or seen.head != pull.head:
+            return True
+        try:
+            verdict = self._judged(pull.head, lambda: self._judge.pull(repository, pull, with_page=False))
+        except TransientError:  # The full check tries again, and reports it if that does not help.
+            return True
+        if verdict.outcome == seen.outcome:
+            entry.record(verdict.base, verdict.outcome, verdict.findings)
+        return verdict.outcome != seen.outcome
+
+    def note(self, repository: Repository, pull: PullRequest) -> None:
+        self._ledger.of(repository, pull.number).note(pull)
 
     def start(self, repository: Repository, pull: PullRequest, job_id: str) -> Run:
-        with self.app.client(repository) as github:
-            return Run(github.start_check(pull, job_id), job_id, repository, pull)
+        with self._app.client(repository) as github:
+            return Run(
+                github.start_check(pull.head, run_label(pull.number, job_id)), job_id, repository, pull
+            )
 
-    def judge(self, run: Run) -> Verdict:
+    def start_merge_group(self, group: CheckMergeGroup, job_id: str) -> int:
+        with self._app.client(group.repository) as github:
+            return github.start_check(group.head, run_label(None, job_id))
+
+    def judge(self, repository: Repository, pull: PullRequest) -> Verdict:
         try:
-            with metrics.REVIEW_SECONDS.time():
-                return self._review(run)
+            return self._judged(pull.head, lambda: self._judge.pull(repository, pull))
         except TransientError:
-            if self._is_superseded(run):
+            if not self._pull(repository, pull.number).still_proposes(pull):
                 return SUPERSEDED
             raise
-        except Exception as error:
-            log.warning("%s: no verdict: %r", run, error, exc_info=not isinstance(error, CozybotError))
-            return from_error(error, run.pull.head)
 
-    def conclude(self, run: Run, verdict: Verdict) -> None:
-        with self.app.client(run.repository) as github:
-            github.conclude_check(run.id, verdict.conclusion, verdict.title, verdict.text)
-        metrics.CHECKS.labels(verdict.conclusion).inc()
-        log.info("%s: %s", run, verdict.conclusion)
+    def judge_merge_group(self, group: CheckMergeGroup) -> Verdict:
+        return self._judged(group.head, lambda: self._judge.merge_group(group))
 
-    def comment(self, run: Run, verdict: Verdict) -> None:
-        if verdict.comment != "leave":
-            with self.app.client(run.repository) as github:
-                github.put_comment(run.pull.number, verdict.text, create=verdict.comment == "post")
+    def twins(self, repository: Repository, pull: PullRequest) -> list[PullRequest]:
+        """The other open pull requests with this head."""
+        if not self._ledger.open_at(repository, pull.head, besides=pull.number):
+            return []
+        # The ledger can be behind, and can name a pull request that GitHub has since deleted.
+        with self._app.client(repository) as github:
+            others = [github.pull(each) for each in github.open_pulls_at(pull.head) if each != pull.number]
+        return [other for other in others if other.head == pull.head]
 
-    def _review(self, run: Run) -> Verdict:
-        mirror = self.storage.mirror(run.repository)
-        base = fetch_pull(mirror, run.pull, self.app.token(run.repository))
-        request = pipeline.CheckRequest(
-            repo=mirror,
-            base=base,
-            head=run.pull.head,
-            cache_dir=self.storage.cache(run.repository),
-            pull=PullContext(base_branch=run.pull.base_branch),
+    def conclude(self, repository: Repository, run_id: int, output: CheckOutput) -> None:
+        with self._app.client(repository) as github:
+            github.conclude_check(run_id, output)
+        metrics.CHECKS.labels(output.conclusion).inc()
+        log.info("%s: check run %d: %s", repository.full_name, run_id, output.conclusion)
+
+    def record(self, run: Run, verdict: Verdict) -> None:
+        self._ledger.of(run.repository, run.pull.number).record(
+            verdict.base, verdict.outcome, verdict.findings
         )
-        return from_report(pipeline.check(request))
 
-    def _is_superseded(self, run: Run) -> bool:
-        with self.app.client(run.repository) as github:
-            return github.pull(run.pull.number) != run.pull
+    def comment(self, run: Run, verdict: Verdict, output: CheckOutput) -> None:
+        """A pull request that has moved on is left to its next job."""
+        if verdict.comment == "leave" or not self._pull(run.repository, run.pull.number).still_proposes(
+            run.pull
+        ):
+            return
+        try:
+            with self._app.client(run.repository) as github:
+                github.put_comment(run.pull.number, verdict.text, create=verdict.comment == "post")
+        finally:  # If comments are refused, this leaves annotations.
+            if verdict.remarks:
+                self._remark(run, verdict.remarks, output)
+
+    def _remark(self, run: Run, remarks: Remarks, output: CheckOutput) -> None:
+        with self._app.client(run.repository) as github:
+            posted = github.line_comments(run.pull.number, MARKER)
+        if missing := remarks.missing(posted):
+            self._post_review(run, remarks, missing, output)
+        with self._app.client(run.repository) as github:
+            for comment_id, body in remarks.edits(posted):
+                github.edit_line_comment(run.pull.number, comment_id, body)
+
+    def _post_review(self, run: Run, remarks: Remarks, ids: list[str], output: CheckOutput) -> None:
+        body = (
+            f"cozybot has {count(len(ids), 'new finding')} on these lines. Its comment has the whole review."
+        )
+        try:
+            with self._app.client(run.repository) as github:
+                github.post_review(run.pull, body, [remarks.standing[each].comment for each in ids])
+        except TransientError:
+            raise
+        except CozybotError as error:
+            # One bad anchor fails the whole review, and GitHub does not say which.
+            log.warning("%s: annotating, since the review was refused: %r", run, error)
+            annotations = (*output.annotations, *(remarks.wanted[each] for each in ids))
+            with self._app.client(run.repository) as github:
+                github.conclude_check(run.id, replace(output, annotations=annotations))
+
+    def _pull(self, repository: Repository, number: int) -> PullRequest:
+        with self._app.client(repository) as github:
+            return github.pull(number)
+
+    def _judged(self, head: str, judge: Callable[[], Verdict]) -> Verdict:
+        try:
+            with metrics.REVIEW_SECONDS.time():
+                return judge()
+        except TransientError:
+            raise
+        except Exception as error:
+            log.warning("no verdict on %s: %r", head, error, exc_info=not isinstance(error, CozybotError))
+            return from_error(error, head)

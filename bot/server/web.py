@@ -5,7 +5,7 @@ from http import HTTPStatus
 
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
@@ -14,17 +14,34 @@ from bot.github.events import MalformedPayloadError, read_trigger
 from bot.github.signature import is_signed
 from bot.server import metrics
 from bot.server.jobs import Jobs
+from bot.server.pages import Pages
 
 MAX_BODY_BYTES = 25 * 1024 * 1024
+# The address is the only key to a report, so it must not leak. The page runs in an origin of its own.
+_REPORT_HEADERS = {
+    "Content-Security-Policy": "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; "
+    "style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "private, no-store",
+    "X-Robots-Tag": "noindex",
+    "X-Content-Type-Options": "nosniff",
+}
 
 
-def web_app(secret: str, jobs: Jobs) -> FastAPI:
+def web_app(secret: str, jobs: Jobs, pages: Pages) -> FastAPI:
     app = FastAPI(openapi_url=None)
 
     @app.post("/webhook")
     async def webhook(request: Request) -> Response:
         body = await _read_body(request)
         return await run_in_threadpool(_accept, request.headers, body, secret, jobs)
+
+    @app.get("/reports/{token}")
+    def report(token: str) -> Response:
+        if page := pages.read(token):
+            return HTMLResponse(page, headers=_REPORT_HEADERS)
+        gone = "There is no such report, or it has expired. Comment `/cozy check` for a new one.\n"
+        return PlainTextResponse(gone, HTTPStatus.NOT_FOUND)
 
     @app.get("/healthz")
     async def health() -> dict[str, str]:

@@ -77,7 +77,7 @@ def _github(app: App) -> Iterator[Result]:
     except CozybotError as error:
         usual = Host.at(app.host.api_url).api_url
         advice = (
-            "Check COZYBOT_APP_ID, the key, this machine's clock and, for a private authority, COZYBOT_CA_FILE."
+            "Check COZYBOT_APP_ID, the key, this machine's clock and, if needed, COZYBOT_CA_FILE."
             if usual == app.host.api_url
             else f"COZYBOT_GITHUB_URL should probably be {usual}."
         )
@@ -89,7 +89,7 @@ def _github(app: App) -> Iterator[Result]:
 
 
 def _webhook(app: App) -> Iterator[Result]:
-    url = app.webhook_url()
+    url = app.webhook_url
     if not url:
         raise CozybotError("The App has no webhook URL. Set it to https://YOUR-HOST/webhook.")
     if url.endswith("/webhook"):

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from tests.loopback.auth import APP_ID, MANIFEST
-from tests.loopback.repository import CheckRun, Comment, Pull, Repository
+from tests.loopback.auth import APP_ID, APP_LOGIN
+from tests.loopback.repository import CheckRun, Comment, LineComment, Pull, Repository
 from tests.loopback.wire import RefusedError, Response, json_response
 
 MAX_SUMMARY_BYTES = 65_535
 MAX_COMMENT_CHARACTERS = 65_536
+MAX_ANNOTATIONS = 50
+MAX_ANNOTATION_TITLE = 255
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,10 @@ def get_pull(repository: Repository, given: Input) -> Response:
 @endpoint("pulls/list", "pull_requests", "read")
 def list_pulls(repository: Repository, given: Input) -> Response:
     state = given.query.get("state", "open")
-    page, links = _page(given, [pull for pull in repository.pulls.values() if state in (pull.state, "all")])
+    pulls = [pull for pull in repository.pulls.values() if state in (pull.state, "all")]
+    page, links = _page(
+        given, [pull for pull in pulls if given.query.get("base") in (None, pull.base_branch)]
+    )
     return json_response(200, [pull.json() for pull in page], links)
 
 
@@ -72,9 +77,14 @@ def create_check_run(repository: Repository, given: Input) -> Response:
     return json_response(201, _run_json(repository, run))
 
 
+@endpoint("checks/get", "checks", "read")
+def get_check_run(repository: Repository, given: Input) -> Response:
+    return json_response(200, _run_json(repository, _run(repository, given)))
+
+
 @endpoint("checks/update", "checks", "write")
 def update_check_run(repository: Repository, given: Input) -> Response:
-    run = _only(run for run in repository.check_runs if run.id == int(given.path["check_run_id"]))
+    run = _run(repository, given)
     _update_run(run, given.body)
     return json_response(200, _run_json(repository, run))
 
@@ -91,7 +101,7 @@ def create_comment(repository: Repository, given: Input) -> Response:
     pull = _pull(repository, given.path["issue_number"])
     if pull.locked:
         raise RefusedError(403, "The conversation is locked")
-    comment = Comment(f"{MANIFEST['name']}[bot]", _comment_text(given), APP_ID)
+    comment = Comment(APP_LOGIN, _comment_text(given.body), APP_ID)
     pull.comments.append(comment)
     return json_response(201, pull.comment_json(comment))
 
@@ -99,14 +109,60 @@ def create_comment(repository: Repository, given: Input) -> Response:
 @endpoint("issues/update-comment", "pull_requests", "write")
 def update_comment(repository: Repository, given: Input) -> Response:
     """As on GitHub, write access is enough to edit anyone's comment."""
-    pull, comment = _only(
-        (pull, comment)
-        for pull in repository.pulls.values()
-        for comment in pull.comments
-        if comment.id == int(given.path["comment_id"])
-    )
-    comment.body = _comment_text(given)
+    pull, comment = _comment(repository, given, lambda pull: pull.comments)
+    comment.body = _comment_text(given.body)
     return json_response(200, pull.comment_json(comment))
+
+
+@endpoint("reactions/create-for-issue-comment", "pull_requests", "write")
+def react(repository: Repository, given: Input) -> Response:
+    _, comment = _comment(repository, given, lambda pull: pull.comments)
+    if given.body["content"] in comment.reactions:
+        return json_response(200, given.body)
+    comment.reactions.append(given.body["content"])
+    return json_response(201, given.body)
+
+
+@endpoint("pulls/list-review-comments", "pull_requests", "read")
+def list_line_comments(repository: Repository, given: Input) -> Response:
+    pull = _pull(repository, given.path["pull_number"])
+    page, links = _page(given, pull.line_comments)
+    return json_response(200, [pull.line_comment_json(comment) for comment in page], links)
+
+
+@endpoint("pulls/create-review", "pull_requests", "write")
+def create_review(repository: Repository, given: Input) -> Response:
+    """One bad anchor refuses the whole review, and is not named."""
+    pull, review = _pull(repository, given.path["pull_number"]), given.body
+    if pull.locked:
+        raise RefusedError(422, "The conversation is locked")
+    if review.get("event") != "COMMENT":
+        raise RefusedError(422, "The review would stay pending, or would vote")
+    _comment_text(review)
+    comments = [
+        LineComment(APP_LOGIN, _comment_text(each), review["commit_id"], each["path"], each["line"])
+        for each in review["comments"]
+    ]
+    if not all(pull.shows(each.commit, each.path, each.line) for each in comments):
+        raise RefusedError(422, "Line could not be resolved")
+    pull.line_comments += comments
+    return json_response(200, {"id": comments[0].id})
+
+
+@endpoint("pulls/update-review-comment", "pull_requests", "write")
+def update_line_comment(repository: Repository, given: Input) -> Response:
+    pull, comment = _comment(repository, given, lambda pull: pull.line_comments)
+    comment.body = _comment_text(given.body)
+    return json_response(200, pull.line_comment_json(comment))
+
+
+def _comment(repository: Repository, given: Input, among: Callable[[Pull], list]) -> tuple:
+    pairs = ((pull, comment) for pull in repository.pulls.values() for comment in among(pull))
+    return _only(pair for pair in pairs if pair[1].id == int(given.path["comment_id"]))
+
+
+def _run(repository: Repository, given: Input) -> CheckRun:
+    return _only(run for run in repository.check_runs if run.id == int(given.path["check_run_id"]))
 
 
 def _update_run(run: CheckRun, fields: dict) -> None:
@@ -119,6 +175,14 @@ def _update_run(run: CheckRun, fields: dict) -> None:
         raise RefusedError(422, "A completed run needs a conclusion")
     if run.status == "completed" and "conclusion" not in fields and "status" in fields:
         raise RefusedError(422, "A completed run does not reopen")
+    annotations = output.get("annotations", [])
+    if len(annotations) > MAX_ANNOTATIONS or any(
+        len(each["message"].encode()) > MAX_SUMMARY_BYTES or len(each["title"]) > MAX_ANNOTATION_TITLE
+        for each in annotations
+    ):
+        raise RefusedError(422, "There are too many annotations, or one is too long")
+    run.annotations += annotations
+    run.details_url = fields.get("details_url", run.details_url)
     run.title = output.get("title", run.title)
     run.summary = output.get("summary", run.summary)
     run.conclusion = fields.get("conclusion", run.conclusion)
@@ -134,14 +198,15 @@ def _run_json(repository: Repository, run: CheckRun) -> dict:
         "external_id": run.external_id,
         "status": run.status,
         "conclusion": run.conclusion,
+        "output": {"annotations_count": len(run.annotations)},
         "app": {"id": APP_ID},
     }
 
 
-def _comment_text(given: Input) -> str:
-    if not given.body["body"].strip() or len(given.body["body"]) > MAX_COMMENT_CHARACTERS:
+def _comment_text(fields: dict) -> str:
+    if not fields["body"].strip() or len(fields["body"]) > MAX_COMMENT_CHARACTERS:
         raise RefusedError(422, f"A comment needs 1 to {MAX_COMMENT_CHARACTERS} characters")
-    return given.body["body"]
+    return fields["body"]
 
 
 def _pull(repository: Repository, number: str) -> Pull:

@@ -17,6 +17,7 @@ from tests.loopback.wire import RefusedError, Request
 APP_ID = 4242
 INSTALLATION_ID = 77
 MANIFEST = yaml.safe_load((Path(__file__).parents[2] / "app.yaml").read_text())
+APP_LOGIN = f"{MANIFEST['name']}[bot]"
 TOKEN_SECONDS = 3600
 MAX_JWT_SECONDS = 600
 LEVELS = {None: 0, "read": 1, "write": 2, "admin": 3}

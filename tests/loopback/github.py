@@ -3,9 +3,9 @@
 import hmac
 import json
 import re
-import secrets
+import ssl
 import threading
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +20,7 @@ from tests.loopback.api import ENDPOINTS, Input
 from tests.loopback.auth import INSTALLATION_ID, MANIFEST, Tokens, require_app
 from tests.loopback.git_http import serve_git
 from tests.loopback.openapi import operations
+from tests.loopback.registry import APP_OPERATIONS, NEW_APP_PAGE, Registry
 from tests.loopback.repository import Repository
 from tests.loopback.wire import RefusedError, Request, Response, json_response, start_server
 
@@ -31,7 +32,9 @@ EVENT_PERMISSIONS = {
     "check_run": "checks",
     "check_suite": "checks",
     "issue_comment": "issues",
+    "merge_group": "merge_queues",
     "pull_request": "pull_requests",
+    "push": "contents",
 }
 
 
@@ -52,24 +55,24 @@ class Delivery:
 class LoopbackGitHub:
     """`violations` lists the requests that break the OpenAPI description; a sound client leaves it empty."""
 
-    def __init__(self, folder: Path) -> None:
-        self.webhook_url: str | None = None
-        self.webhook_secret = secrets.token_hex(20)
+    def __init__(self, folder: Path, tls: ssl.SSLContext | None = None) -> None:
         self.tokens = Tokens()
         self.calls: list[Call] = []
         self.deliveries: list[Delivery] = []
         self.violations: list[str] = []
         self._folder = folder.absolute()
         self._repositories: dict[str, Repository] = {}
-        self._operations = operations(frozenset({CREATE_TOKEN, *ENDPOINTS}))
+        self._operations = operations(frozenset({CREATE_TOKEN, *APP_OPERATIONS, *ENDPOINTS}))
         self._failures: dict[str, deque[tuple[Response, bool]]] = defaultdict(deque)
         self._holds: dict[str, tuple[threading.Event, threading.Event]] = {}
         self._sender = httpx.Client(
             timeout=DELIVERY_SECONDS, trust_env=False, headers={"Connection": "close"}
         )
-        self._server = start_server(self._answer)
-        self.origin = f"http://127.0.0.1:{self._server.server_port}"
+        self._server = start_server(self._answer, tls)
+        self.origin = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
         self.api_url = self.origin + API
+        self.app = Registry(self.origin)
+        self._delayed = False
 
     def __enter__(self) -> "LoopbackGitHub":
         return self
@@ -87,6 +90,10 @@ class LoopbackGitHub:
 
     def count(self, operation: str) -> int:
         return sum(call.operation == operation for call in self.calls)
+
+    def api_calls(self) -> Counter[str]:
+        """The calls that use up the installation's quota."""
+        return Counter(call.operation for call in self.calls if call.operation in ENDPOINTS)
 
     def fail(self, operation: str, status=502, *, headers: dict | None = None, takes_effect=False) -> None:
         """Fail the next call of `operation`. With `takes_effect`, only the answer is lost."""
@@ -110,7 +117,7 @@ class LoopbackGitHub:
             "X-GitHub-Event": event,
             "X-GitHub-Delivery": str(uuid4()),
             "X-Hub-Signature-256": "sha256="
-            + hmac.digest(self.webhook_secret.encode(), body, "sha256").hex(),
+            + hmac.digest(self.app.webhook_secret.encode(), body, "sha256").hex(),
         }
 
     def send(self, delivery: Delivery, *, form=False) -> None:
@@ -119,16 +126,16 @@ class LoopbackGitHub:
         headers = self.signed_headers(delivery.event, body) | {"X-GitHub-Delivery": delivery.id}
         if form:
             headers["Content-Type"] = "application/x-www-form-urlencoded"
-        self._sender.post(self.webhook_url, content=body, headers=headers).raise_for_status()
+        self._sender.post(self.app.webhook_url, content=body, headers=headers).raise_for_status()
 
     @contextmanager
     def delayed_webhooks(self) -> Iterator[None]:
         """Only record the deliveries of this block, for `send`."""
-        url, self.webhook_url = self.webhook_url, None
+        self._delayed = True
         try:
             yield
         finally:
-            self.webhook_url = url
+            self._delayed = False
 
     def _announce(self, event: str, payload: dict) -> None:
         if (
@@ -137,7 +144,7 @@ class LoopbackGitHub:
         ):
             delivery = Delivery(str(uuid4()), event, payload)
             self.deliveries.append(delivery)
-            if self.webhook_url:
+            if self.app.webhook_url and not self._delayed:
                 self.send(delivery)
 
     def _answer(self, request: Request) -> Response:
@@ -159,6 +166,8 @@ class LoopbackGitHub:
     def _route(self, request: Request):
         if match := re.fullmatch(r"/([^/]+/[^/]+)\.git(/info/refs|/git-upload-pack)", request.path):
             return GIT, lambda: self._git(request, *match.groups())
+        if request.method == "POST" and re.fullmatch(NEW_APP_PAGE, request.path):
+            return "new-app", lambda: self.app.register(request)
         for operation in self._operations if request.path.startswith(API) else ():
             if (path := operation.match(request.method, request.path.removeprefix(API))) is not None:
                 return operation.id, lambda: self._rest(request, operation, path)  # noqa: B023
@@ -179,6 +188,8 @@ class LoopbackGitHub:
             return self._reject(request, 422, "; ".join(problems))
         if operation.id == CREATE_TOKEN:
             return self._create_token(request, int(path["installation_id"]), body or {})
+        if operation.id in APP_OPERATIONS:
+            return self.app.answer(operation.id, request, path)
         handler, permission, level = ENDPOINTS[operation.id]
         grant = self.tokens.for_api(request)
         repository = self._repository(f"{path['owner']}/{path['repo']}")

@@ -31,10 +31,10 @@ class Server:
             "NO_PROXY": "127.0.0.1",
             "COZYBOT_APP_ID": str(APP_ID),
             "COZYBOT_PRIVATE_KEY_FILE": str(key_file),
-            "COZYBOT_WEBHOOK_SECRET": github.webhook_secret,
+            "COZYBOT_WEBHOOK_SECRET": github.app.webhook_secret,
             "COZYBOT_GITHUB_URL": github.api_url,
             "COZYBOT_DATA_DIR": str(self.data_dir),
-            "COZYBOT_DATABASE_URL": "",
+            **dict.fromkeys(("COZYBOT_DATABASE_URL", "COZYBOT_ENV_FILE", "COZYBOT_PUBLIC_URL"), ""),
             **settings,
         }
         self._github = github
@@ -68,7 +68,7 @@ class Server:
             self.kill()
             raise
         self.http.base_url = f"http://127.0.0.1:{self.port}"
-        self._github.webhook_url = f"http://127.0.0.1:{self.port}/webhook"
+        self._github.app.webhook_url = f"http://127.0.0.1:{self.port}/webhook"
 
     def kill(self) -> None:
         """`kill -9`, for the server and whatever it has started."""

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import ssl
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -39,7 +40,9 @@ class RefusedError(Exception):
         self.response = json_response(status, {"message": message})
 
 
-def start_server(answer: Callable[[Request], Response]) -> ThreadingHTTPServer:
+def start_server(
+    answer: Callable[[Request], Response], tls: ssl.SSLContext | None = None
+) -> ThreadingHTTPServer:
     class Handler(BaseHTTPRequestHandler):
         def handle_request(self) -> None:
             url = urlsplit(self.path)
@@ -63,5 +66,7 @@ def start_server(answer: Callable[[Request], Response]) -> ThreadingHTTPServer:
             """The loopback GitHub keeps its own record of calls."""
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    if tls:
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
     threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
     return server

@@ -3,8 +3,9 @@ import pytest
 from bot.errors import CozybotError
 from bot.github.client import COMMENT_MARKER
 from bot.github.errors import TransientError
-from tests.loopback.auth import APP_ID
-from tests.loopback.repository import Comment
+from bot.github.model import Annotation, CheckOutput
+from tests.loopback.auth import APP_ID, APP_LOGIN
+from tests.loopback.repository import Comment, LineComment
 
 
 @pytest.fixture
@@ -15,8 +16,8 @@ def pull(hosted):
 def test_a_job_has_one_check_run_even_behind_a_newer_one(app, repository, pull):
     with app.client(repository) as client:
         state = client.pull(pull.number)
-        first, second, again = (client.start_check(state, job) for job in ("one", "two", "one"))
-        client.conclude_check(first, "success", "Fine", "All is well.")
+        first, second, again = (client.start_check(state.head, job) for job in ("one", "two", "one"))
+        client.conclude_check(first, CheckOutput("success", "Fine", "All is well."))
 
     assert first == again != second
     assert [(run.status, run.conclusion) for run in pull.checks] == [
@@ -45,6 +46,28 @@ def test_a_comment_that_copies_the_marker_is_left_alone(app, repository, pull, a
         client.put_comment(pull.number, "review", create=True)
 
     assert [comment.body for comment in pull.comments] == [copy, f"{COMMENT_MARKER}\nreview"]
+
+
+def test_annotations_go_in_batches_and_a_retry_adds_none_twice(app, repository, pull, github):
+    annotations = tuple(Annotation("README.md", line, "warning", "Title", "Text") for line in range(1, 121))
+    output = CheckOutput("success", "Fine", "All is well.", annotations=annotations)
+    github.fail("checks/update", 502, takes_effect=True)
+
+    with pytest.raises(TransientError), app.client(repository) as client:
+        client.conclude_check(client.start_check(pull.head, "job"), output)
+    with app.client(repository) as client:
+        client.conclude_check(pull.checks[0].id, output)
+
+    assert [each["start_line"] for each in pull.checks[0].annotations] == list(range(1, 121))
+    assert github.count("checks/update") == 3
+
+
+def test_only_the_apps_own_line_comments_count(app, repository, pull):
+    for author in ("bob", "other[bot]", APP_LOGIN):
+        pull.line_comments.append(LineComment(author, f"marker {author}", pull.head, "README.md", 1))
+
+    with app.client(repository) as client:
+        assert [each.body for each in client.line_comments(pull.number, "marker")] == [f"marker {APP_LOGIN}"]
 
 
 def test_a_failed_post_is_not_resent_blindly(app, repository, pull, github):

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.github.commands import commands
+from bot.github.commands import MOST_COMMANDS, Command, commands
 
 
 @pytest.mark.parametrize(
@@ -8,6 +8,7 @@ from bot.github.commands import commands
     [
         "/cozy check",
         "/Cozy CHECK",
+        "\ufeff/cozy check.",
         "  /cozy \t check  ",
         "/cozy check once more, please",
         "Rebased.\r\n/cozy check\r\nThanks!",
@@ -17,15 +18,13 @@ from bot.github.commands import commands
     ],
 )
 def test_a_command_starts_a_line(comment):
-    assert commands(comment) == ["check"]
+    assert [command.name for command in commands(comment)] == ["check"]
 
 
 @pytest.mark.parametrize(
     "comment",
     [
         "",
-        "/cozy",
-        "/cozy\ncheck",
         "/cozycheck",
         "Try /cozy check",
         "Try\u2028/cozy check",
@@ -43,8 +42,16 @@ def test_a_command_starts_a_line(comment):
     ],
 )
 def test_a_mention_is_no_command(comment):
-    assert commands(comment) == []
+    assert commands(comment) == ()
 
 
 def test_commands_keep_their_whole_names_and_order():
-    assert commands("/cozy checkout\n/cozy help") == ["checkout", "help"]
+    assert commands("/cozy checkout\n/cozy\n/cozy WAIVE  abc It is Fine. \r\n/cozy help") == (
+        Command("checkout"),
+        Command("help"),
+        Command("waive", "abc It is Fine."),
+    )
+
+
+def test_a_comment_gives_only_so_many_commands():
+    assert len(commands("".join(f"/cozy explain {n}\n" for n in range(500)))) == MOST_COMMANDS

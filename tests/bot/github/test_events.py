@@ -3,13 +3,17 @@ from urllib.parse import urlencode
 
 import pytest
 
-from bot.github.events import CheckCommit, CheckPull, MalformedPayloadError, read_trigger
+from bot.github.commands import Command
+from bot.github.events import MalformedPayloadError, read_trigger
 from bot.github.model import Repository
+from bot.github.triggers import BranchMoved, CheckCommit, CheckMergeGroup, CheckPull, Commanded
 
 JSON = "application/json"
 FORM = "application/x-www-form-urlencoded"
 REPOSITORY = Repository(5, "acme/platform", 9)
 SHA = "a" * 40
+QUEUED = f"gh-readonly-queue/release/1.0/pr-3-{SHA}"
+CHECK = Commanded(REPOSITORY, 3, 8, "bob", 60, (Command("check"),))
 
 
 def payload(action, **fields):
@@ -19,7 +23,16 @@ def payload(action, **fields):
 
 def comment(body="/cozy check", user_type="User", action="created", on_pull=True):
     issue = {"number": 3, "pull_request": {}} if on_pull else {"number": 3}
-    return payload(action, issue=issue, comment={"body": body, "user": {"login": "bob", "type": user_type}})
+    return payload(
+        action,
+        issue=issue,
+        comment={
+            "id": 8,
+            "created_at": "1970-01-01T00:01:00Z",
+            "body": body,
+            "user": {"login": "bob", "type": user_type},
+        },
+    )
 
 
 @pytest.mark.parametrize(
@@ -31,8 +44,24 @@ def comment(body="/cozy check", user_type="User", action="created", on_pull=True
         ("pull_request", payload("ready_for_review", number=3), CheckPull(REPOSITORY, 3)),
         ("pull_request", payload("edited", number=3, changes={"base": {}}), CheckPull(REPOSITORY, 3)),
         ("pull_request", payload("edited", number=3, changes={"title": {}}), None),
-        ("pull_request", payload("closed", number=3), None),
-        ("issue_comment", comment(), CheckPull(REPOSITORY, 3, commenter="bob")),
+        ("pull_request", payload("edited", number=3, changes={"body": {}}), CheckPull(REPOSITORY, 3)),
+        ("pull_request", payload("labeled", number=3), CheckPull(REPOSITORY, 3)),
+        ("pull_request", payload("unlabeled", number=3), CheckPull(REPOSITORY, 3)),
+        ("pull_request", payload("closed", number=3), CheckPull(REPOSITORY, 3)),
+        ("pull_request", payload("assigned", number=3), None),
+        ("push", payload(None, ref="refs/heads/a/b", after=SHA), BranchMoved(REPOSITORY, "a/b", SHA)),
+        ("push", payload(None, ref="refs/heads/a", after="0" * 40, deleted=True), None),
+        ("push", payload(None, ref="refs/tags/v1", after=SHA), None),
+        (
+            "merge_group",
+            payload(
+                "checks_requested",
+                merge_group={"head_ref": f"refs/heads/{QUEUED}", "base_sha": SHA, "head_sha": "b" * 40},
+            ),
+            CheckMergeGroup(REPOSITORY, 3, QUEUED, SHA, "b" * 40),
+        ),
+        ("merge_group", payload("destroyed"), None),
+        ("issue_comment", comment(), CHECK),
         ("issue_comment", comment(body="Looks good"), None),
         ("issue_comment", comment(user_type="Bot"), None),
         ("issue_comment", comment(action="edited"), None),
@@ -55,7 +84,7 @@ def test_what_an_event_asks_for(event, body, trigger):
 
 def test_a_form_reads_like_json():
     body = urlencode({"payload": comment("Grüße & 100% +1\n/cozy check")}).encode()
-    assert read_trigger("issue_comment", f"{FORM}; charset=utf-8", body) == CheckPull(REPOSITORY, 3, "bob")
+    assert read_trigger("issue_comment", f"{FORM}; charset=utf-8", body) == CHECK
 
 
 @pytest.mark.parametrize(

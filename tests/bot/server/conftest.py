@@ -23,6 +23,18 @@ def platform(tmp_path_factory):
     return sample
 
 
+@pytest.fixture
+def commit(platform):
+    """Gives a new commit of the platform: `change` applied to `start`."""
+
+    def commit(change, start="main"):
+        platform.git("switch", "--detach", start)
+        change(platform)
+        return platform.commit()
+
+    return commit
+
+
 @pytest.fixture(scope="session")
 def shared_github(tmp_path_factory):
     with LoopbackGitHub(tmp_path_factory.mktemp("github")) as github:

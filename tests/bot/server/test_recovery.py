@@ -21,7 +21,7 @@ def test_a_repeated_delivery_runs_once(server, github, hosted):
     server.wait_until_idle()
 
     assert outcome(pull) == (["failure"], 1)
-    assert github.count("pulls/get") == 1
+    assert github.count("checks/list-for-ref") == 1
 
 
 def test_a_lost_answer_at_every_step_posts_nothing_twice(server, github, hosted):
@@ -71,6 +71,7 @@ def test_a_locked_conversation_does_not_hold_up_the_check(server, github, hosted
     server.wait_until_idle()
 
     assert outcome(pull) == (["failure"], 0)
+    assert len(pull.checks[0].annotations) == 1
 
 
 def test_a_crash_is_a_failure_with_a_reason_and_replaces_the_review(server, hosted):
@@ -88,7 +89,7 @@ def test_a_crash_is_a_failure_with_a_reason_and_replaces_the_review(server, host
     assert "cozybot crashed" in pull.reviews[0].body
 
 
-@pytest.mark.parametrize("operation", ["checks/create", "issues/create-comment"])
+@pytest.mark.parametrize("operation", ["checks/create", "issues/create-comment", "pulls/create-review"])
 def test_jobs_resume_after_kill_9(server, github, hosted, operation):
     with github.hold(operation) as posted:
         pull = hosted.open_pull("depend_on_optional")
@@ -99,6 +100,7 @@ def test_jobs_resume_after_kill_9(server, github, hosted, operation):
     server.wait_until_idle()
 
     assert outcome(pull) == (["failure", "failure"], 1)
+    assert len(pull.line_comments) == 1
 
 
 def test_ctrl_c_does_not_wait_for_a_job_and_does_not_lose_it(server, github, hosted):
@@ -122,5 +124,5 @@ def test_no_credential_is_stored_or_logged(server, github, hosted):
     files = [file for file in server.data_dir.rglob("*") if file.is_file()]
     written = server.log.encode() + b"".join(file.read_bytes() for file in files)
     assert [
-        secret for secret in (github.webhook_secret, *github.tokens.issued) if secret.encode() in written
+        secret for secret in (github.app.webhook_secret, *github.tokens.issued) if secret.encode() in written
     ] == []
