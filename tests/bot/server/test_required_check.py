@@ -90,7 +90,9 @@ def test_two_pull_requests_on_one_commit_pass_only_together(server, hosted):
     failing = hosted.open_pull("depend_on_optional")
     passing = hosted.open_pull("depend_on_optional", base="depend_on_optional", base_branch="staging")
     server.wait_until_idle()
-    passing.rerun_check()
+    assert passing.conclusions[-1] == "failure"
+
+    passing.comment("alice", "/cozy check")
     server.wait_until_idle()
     assert (passing.checks[-1].conclusion, passing.checks[-1].title[:3]) == ("failure", "#1:")
     assert passing.reviews == []
