@@ -54,13 +54,25 @@ def _only(these: Facts, those: Facts) -> Iterator[str]:
         if path in those:
             for key, value in _without(facts, "description").items():
                 if (key, value) not in those[path].items():
-                    yield f"{_name(path)} {key}: {dumps(value, ensure_ascii=False)}"
+                    yield from (f"{_name(path)} {key}{each}" for each in _own(value, those[path].get(key)))
         elif path[:-1] in those or (len(path) == 1 and facts):
             brief = [
                 _brief(key, facts[key]) for key in ("type", "scope", "served", "storage") if key in facts
             ]
             if brief or len(path) > 1:
                 yield f"{_name(path)} ({', '.join(brief)})".removesuffix(" ()")
+
+
+def _own(value: Any, other: Any) -> list[str]:
+    """Of two lists, such as enums, only the members that the other lacks."""
+    if isinstance(value, list) and isinstance(other, list):
+        theirs = set(map(_written, other))
+        return [f" has {each}" for each in map(_written, value) if each not in theirs]
+    return [f": {_written(value)}"]
+
+
+def _written(value: Any) -> str:
+    return dumps(value, ensure_ascii=False, sort_keys=True)
 
 
 def _brief(key: str, value: Any) -> str:

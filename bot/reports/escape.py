@@ -5,7 +5,7 @@ import unicodedata
 from html import escape
 
 # GitHub links or notifies on these even after a backslash, but not inside a code span.
-_LIVE_WORD = re.compile(r"@|#\d|://|www\.|\bGH-\d|:\w+:", re.IGNORECASE)
+_LIVE_WORD = re.compile(r"@|#\d|://|www\.|GH-\d|:\w+:", re.IGNORECASE)
 _MARKUP = re.compile(r"([\\*_\[\]<>&|~$!])")
 
 

@@ -59,17 +59,17 @@ def crd(**versions):
 
 def test_a_crd_is_summarised_by_field():
     nested = {"type": "object", "properties": {"deep": {"type": "string"}}}
-    before = crd(v1={"gone": nested, "mode": {"enum": ["a"], "description": "Old"}}, v0={})
+    before = crd(v1={"gone": nested, "mode": {"enum": ["a"], "default": "a", "description": "Old"}}, v0={})
     after = crd(
         v1={"list": {"type": "array", "items": nested}, "mode": {"enum": ["a", "b"], "description": "New"}}
     )
     assert lines(before, after, kind="CustomResourceDefinition") == [
         "@@ summary @@",
         "- version v1: spec.gone (type: object)",
-        '- version v1: spec.mode enum: ["a"]',
+        '- version v1: spec.mode default: "a"',
         "- version v0 (served: true)",
         "+ version v1: spec.list (type: array)",
-        '+ version v1: spec.mode enum: ["a", "b"]',
+        '+ version v1: spec.mode enum has "b"',
         "+ (1 description reworded)",
     ]
     assert lines(None, after, kind="CustomResourceDefinition")[1:] == [
