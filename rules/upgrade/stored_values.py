@@ -84,7 +84,7 @@ def _level(step: Step, old: Chart, new: Chart, loss: Narrowing, refusal: Failure
         return Level.WARNING if dig(files.values(*new.defaults), *loss.path) is None else None
     if loss.how == REMOVED:
         parent = schema_at(files.values(f"{new.path}/values.schema.json"), loss.path[:-1])
-        ignored = key in _templates(step.old.files, old) and not _reads(_templates(files, new), loss.path)
+        ignored = _is_ignored(_templates(step.old.files, old), _templates(files, new), loss.path)
         return Level.WARNING if ignored or dig(parent, "additionalProperties") is False else None
     return Level.WARNING
 
@@ -93,11 +93,14 @@ def _templates(files: Files, chart: Chart) -> str:
     return "\n".join(files.texts(files.below(f"{chart.path}/templates").values()).values())
 
 
-def _reads(templates: str, path: tuple[str, ...]) -> bool:
-    """A template can still take a key that the schema no longer offers."""
-    parent = "Values" if len(path) == 1 else "" if path[-2] == EACH else re.escape(path[-2])
-    key = re.escape(path[-1])
-    return re.search(rf'{parent}\)?\.{key}\b|(?:hasKey|index|dig|get) [^}}\n]*"{key}"', templates) is not None
+def _is_ignored(old: str, new: str, path: tuple[str, ...]) -> bool:
+    """Whether the templates read the key and no longer do. They can take one that the schema leaves out."""
+    key, in_item = re.escape(path[-1]), EACH in path[-2:-1]
+    parent = r"[\w$]*" if in_item else re.escape(path[-2]) if path[:-1] else "Values"
+    reading = re.compile(rf'{parent}\)?\.{key}\b|(?:hasKey|index|dig|get) [^}}\n]*"{key}"')
+    before, after = set(reading.findall(old)), set(reading.findall(new))
+    # An item is read through a variable, and another variable's field of that name is another key.
+    return path[-1] in old and not (before & after if in_item else after)
 
 
 def _remedies(step: Step, release: Release, loss: Narrowing) -> tuple[Remedy, ...]:

@@ -60,6 +60,19 @@ def test_a_narrower_enum_that_keeps_the_default(sample, review):
     assert finding.message.endswith("See `size no longer allows 2Gi`.")
 
 
+def test_a_key_of_each_item(sample, review):
+    def users(*keys):
+        item = {"properties": {key: {} for key in keys}}
+        sample.write(f"{CACHE}/values.schema.json", json.dumps({"properties": {"users": {"items": item}}}))
+
+    users("name", "db")
+    sample.append(SERVER, "# {{ range $user := .Values.users }}{{ $user.db }}{{ end }}\n")
+    sample.commit()
+    users("name")
+    sample.replace(SERVER, "$user.db", "$.Values.db")
+    assert review.one(RULE).message.endswith("See `users.*.db is removed`.")
+
+
 def test_a_key_of_the_root_chart(sample, review):
     sample.replace(f"{ROOT}/values.yaml", "host:", "domain:")
     sample.replace(f"{ROOT}/templates/cluster.yaml", ".Values.host", ".Values.domain")
