@@ -12,7 +12,7 @@ from rules.model.manifest import Manifest, dig, mappings, text
 from rules.rule import Level, Side
 from rules.upgrade.handlers import new_migrations
 from rules.upgrade.hazard_rules import HAZARD_RULES
-from rules.upgrade.step import steps
+from rules.upgrade.step import Step, steps
 
 _CHART_FILE = re.compile(r"(?!(?:images|tests|examples)/).*\.(?:ya?ml|tpl|json)")
 _ADDITIONS = "only new objects, packages or settings are added, which leave a cluster nothing to convert"
@@ -37,7 +37,7 @@ _FOUND: WeakKeyDictionary[Change, RootChange | None] = WeakKeyDictionary()
 
 
 def root_change(change: Change) -> RootChange | None:
-    """None where the root chart is as it was, or a migration or a hazard answers the question already."""
+    """None where the root chart is as it was, or the question has its answer already."""
     if change not in _FOUND:
         _FOUND[change] = _root_change(change)
     return _FOUND[change]
@@ -46,10 +46,7 @@ def root_change(change: Change) -> RootChange | None:
 def _root_change(change: Change) -> RootChange | None:
     root = f"{change.head.profile.root_chart}/"
     paths = sorted(p for p in change.paths if p.startswith(root) and _CHART_FILE.fullmatch(p[len(root) :]))
-    if not (paths and change.base.presets and change.head.migrations.folder) or new_migrations(change):
-        return None
-    side = Side(change.head, change)
-    if any(problem.level > Level.NOTE for rule in HAZARD_RULES for problem in rule.check(side)):
+    if not (paths and change.base.presets and change.head.migrations.folder) or _is_answered(change):
         return None
     reasons: dict[str, None] = {}
     doubts: dict[str, None] = {}
@@ -64,6 +61,26 @@ def _root_change(change: Change) -> RootChange | None:
     present = change.head.files.texts(paths)
     location = Location(next(iter(present), f"{root}Chart.yaml"))
     return RootChange(location, list(reasons), list(doubts))
+
+
+def _is_answered(change: Change) -> bool:
+    """Whether the change brings a migration, asks for one, or cannot be installed as it is."""
+    side = Side(change.head, change)
+    return (
+        bool(new_migrations(change))
+        or change.head.migrations.target != change.base.migrations.target
+        or any(preset.root.failure for preset in change.head.plain_presets)
+        or any(target not in step.new.packages for step, target in _new_edges(change))
+        or any(problem.level > Level.NOTE for rule in HAZARD_RULES for problem in rule.check(side))
+    )
+
+
+def _new_edges(change: Change) -> Iterator[tuple[Step, str]]:
+    """What the packages of each plain preset newly wait for."""
+    for step in steps(change):
+        for name in step.new.packages.keys() & step.old.packages.keys() if not step.new.option else ():
+            added = step.new.packages[name].depends_on.keys() - step.old.packages[name].depends_on.keys()
+            yield from ((step, target) for target in added)
 
 
 def _reasons(change: Change, was: Manifest | None, now: Manifest | None) -> Iterator[str | None]:
@@ -85,13 +102,7 @@ def _reasons(change: Change, was: Manifest | None, now: Manifest | None) -> Iter
 
 
 def _edges(change: Change) -> str:
-    awaited = (
-        target in step.old.packages
-        for step in steps(change)
-        for name, package in step.new.packages.items()
-        if name in step.old.packages and not step.new.option
-        for target in package.depends_on.keys() - step.old.packages[name].depends_on.keys()
-    )
+    awaited = (target in step.old.packages for step, target in _new_edges(change))
     installed = ", and their targets are already installed" if all(awaited) else ""
     return f"only `dependsOn` edges changed{installed}"
 

@@ -22,6 +22,11 @@ def test_edges(sample, review):
     )
 
 
+def test_an_edge_that_hangs_the_upgrade_is_not_called_harmless(sample, review):
+    sample.depend("dashboard", on="backup")
+    assert review.findings("upgrade/") == []
+
+
 def test_a_new_package(sample, review):
     sample.replace(PACKAGES, 'has "acme.backup" .Values.bundles.enabledPackages', "true")
     assert review.one("upgrade/").message.startswith("No migration needed: only new objects, packages")
