@@ -17,14 +17,13 @@ Passes:
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 from rules.backport.patch import patched_branch
 from rules.diff.pairs import changed_objects, preset_pairs
 from rules.model.change import Change
-from rules.model.location import Pointer, dotted
-from rules.model.manifest import Manifest, dig, mappings, text
+from rules.model.manifest import Manifest
 from rules.rule import Level, Problem, change_rule
+from rules.upgrade.schemas import REMOVED, narrowings, version_schema, versions
 from rules.words import listing, quote
 
 
@@ -56,26 +55,9 @@ def rule(change: Change) -> Iterator[Problem]:
 
 
 def _removed_fields(old: Manifest, new: Manifest) -> list[str]:
-    before, after = (
-        {
-            text(each, "name"): dig(each, "schema", "openAPIV3Schema")
-            for _, each in mappings(crd.get("spec"), "versions")
-        }
-        for crd in (old, new)
+    found = (
+        each
+        for name in versions(old)
+        for each in narrowings(version_schema(old, name), version_schema(new, name))
     )
-    return sorted(
-        {dotted(path) for name in before.keys() & after.keys() for path in _gone(before[name], after[name])}
-    )
-
-
-def _gone(old: Any, new: Any, path: Pointer = ()) -> Iterator[Pointer]:
-    if not isinstance(old, dict) or not isinstance(new, dict):
-        return
-    keeps_unknown = new.get("x-kubernetes-preserve-unknown-fields") or new.get("additionalProperties")
-    for name, schema in properties.items() if isinstance(properties := old.get("properties"), dict) else ():
-        if (kept := dig(new, "properties", name)) is not None:
-            yield from _gone(schema, kept, (*path, name))
-        elif not keeps_unknown:
-            yield (*path, name)
-    for nested in "items", "additionalProperties":
-        yield from _gone(old.get(nested), new.get(nested), path)
+    return sorted({".".join(each.path) for each in found if each.how == REMOVED})

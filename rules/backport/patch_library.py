@@ -13,7 +13,6 @@ Passes:
     + k8s.io/client-go v0.34.2
 """
 
-import re
 from collections.abc import Iterator
 
 from rules.backport.patch import patched_branch
@@ -21,9 +20,8 @@ from rules.model.change import Change
 from rules.model.location import Location
 from rules.model.platform import Platform
 from rules.rule import Level, Problem, change_rule
+from rules.upgrade.go_mod import GoMod
 from rules.words import listing, quote
-
-_LIBRARY = re.compile(r"^\s*(?:require\s+)?(k8s\.io/[\w-]+)\s+v0\.([1-9]\d+)\.\S+\s*(?://.*)?$", re.MULTILINE)
 
 
 @change_rule("backport/patch-library")
@@ -43,5 +41,6 @@ def rule(change: Change) -> Iterator[Problem]:
             )
 
 
-def _minors(platform: Platform, path: str) -> dict[str, str]:
-    return dict(_LIBRARY.findall(platform.files.texts([path]).get(path, "")))
+def _minors(platform: Platform, path: str) -> dict[str, int]:
+    required = GoMod(platform.files.texts([path]).get(path, "")).required
+    return {name: each.minor for name, each in required.items()}

@@ -43,6 +43,6 @@ def passing(sample):
 
 def test_it_names_the_field_and_only_on_a_release_branch(sample, review):
     finding = review.one("backport/", **failing(sample))
-    assert finding.message.endswith("would remove `parts.tier` from the CRD `disks.acme.example`.")
+    assert finding.message.endswith("would remove `parts.*.tier` from the CRD `disks.acme.example`.")
     assert finding.location.path == "packages/system/engine/templates/disks.yaml"
     assert review.findings("backport/") == []
