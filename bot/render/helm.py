@@ -15,7 +15,8 @@ from bot.errors import CozybotError
 from bot.tools import installed
 from rules.model.release import ReleaseKey
 
-HELM_VERSION = "4.2.0"
+# The one in helm-controller 1.5. Helm 4.2 differs: it ignores a null over a subchart's default.
+HELM_VERSION = "4.1.1"
 
 
 # These errors are the machine's, so they must be neither blamed on a chart nor cached.

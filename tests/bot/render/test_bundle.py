@@ -66,3 +66,12 @@ def test_a_packed_subchart_renders_and_cannot_climb_out(sample, review):
 def test_an_archive_bomb_hits_a_limit(sample, review):
     sample.write(f"{CERTS}/charts/bomb.tgz", archive({"bomb/zeros": "\0" * 101_000_000}))
     assert "over 100 MB" in review.one("render/limit").message
+
+
+def test_a_null_deletes_a_subcharts_default_as_it_does_under_flux(sample, review):
+    sample.write(f"{CERTS}/charts/inner/Chart.yaml", SUBCHART)
+    sample.write(f"{CERTS}/charts/inner/values.yaml", "settings: {names: [default], kept: 1}\n")
+    probe = "apiVersion: v1\nkind: Probe\nmetadata: {name: a}\nvalue: {{ toJson .Values.settings.names }}\n"
+    sample.write(f"{CERTS}/charts/inner/templates/a.yaml", probe)
+    sample.write(f"{CERTS}/values.yaml", "inner: {settings: {names: null}}\n")
+    assert review.objects("certs")["Probe a"]["value"] is None
