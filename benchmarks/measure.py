@@ -30,10 +30,10 @@ class Run(NamedTuple):
 
 def cozybot(*arguments: str) -> Run:
     """Either verdict will do, but there must be one."""
-    before = _now()
+    before = now()
     command = [sys.executable, "-c", "from bot.cli import main; main()", *arguments]
     done = subprocess.run(command, capture_output=True, text=True)
-    cost = _now() - before
+    cost = now() - before
     if done.returncode not in (0, 1) or not done.stdout:
         sys.exit(f"cozybot {' '.join(arguments)} failed: {done.stderr}")
     return Run(cost, done.stdout)
@@ -48,6 +48,6 @@ def machine() -> str:
     return f"{os.cpu_count()} cores, {platform.machine()}, load {os.getloadavg()[0]:.1f}"
 
 
-def _now() -> Cost:
+def now() -> Cost:
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return Cost(time.perf_counter(), children.ru_utime + children.ru_stime)

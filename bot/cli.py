@@ -40,6 +40,11 @@ class ReportFormat(StrEnum):
     HTML = "html"
 
 
+class ReplayFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
 class RenderFormat(StrEnum):
     YAML = "yaml"
     JSON = "json"
@@ -137,6 +142,35 @@ def render(
         typer.echo(printable(f"cozybot: {what}: {why}"), err=True)
     releases = (release for each in platform.presets.values() for release in each.releases.values())
     raise typer.Exit(any(each.failure and each.role in (Role.ROOT, Role.INSTALLED) for each in releases))
+
+
+@app.command()
+def replay(
+    revisions: Annotated[
+        str, typer.Argument(metavar="RANGE", help="The merges to review, such as v1.4.0..main.")
+    ],
+    repo: Repo = Path(),
+    output: Annotated[
+        ReplayFormat, typer.Option("--format", help="How to print the summary.")
+    ] = ReplayFormat.TEXT,
+    cache_dir: CacheDir = DEFAULT_CACHE,
+    offline: Offline = False,
+) -> None:
+    """Review past merges, and sum up what a required check would have blocked."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from bot import replay as past
+    from bot.reports.replay import replay_json, replay_text
+
+    history = past.merges(repo, revisions)
+    reviews = past.replay(pipeline.Request(repo=repo, cache_dir=cache_dir, offline=offline), history)
+    console = Console(stderr=True)
+    replayed = list(
+        track(reviews, "Reviewing", len(history), console=console, disable=not sys.stderr.isatty())
+    )
+    typer.echo((replay_json if output is ReplayFormat.JSON else replay_text)(replayed), nl=False)
+    raise typer.Exit(2 if any(each.error for each in replayed) else 0)
 
 
 @app.command()

@@ -66,7 +66,7 @@ def backports_text(backports: Sequence[Backport], show: Callable[[Finding], str]
         yield f"{title}\n" + indent("\n".join(paragraphs), "  ")
         yield from (indent(show(finding), "  ") for finding in each.findings)
         if each.commands:
-            yield "  To backport by hand:\n" + indent("\n".join(each.commands), "      ")
+            yield "  To backport by hand:\n" + indent(printable("\n".join(each.commands)), "      ")
 
 
 def summary(backport: Backport) -> str:

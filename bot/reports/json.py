@@ -16,22 +16,22 @@ def json(report: Report) -> str:
         "base": report.base,
         "head": report.head,
         "conflicts": report.conflicts,
-        "findings": [_finding(finding) for finding in report.findings],
+        "findings": [finding_json(finding) for finding in report.findings],
         "changes": {
             "releases": [asdict(each) for each in changes.releases],
             "edges": [asdict(each) for each in changes.edges],
             "tolerations": [asdict(each) for each in changes.tolerations],
             "identical_presets": changes.identical_presets,
         },
-        "backports": backports_json(report.backports, _finding),
+        "backports": backports_json(report.backports, finding_json),
         "advisory": report.advisory,
-        "ignored": [{**_finding(finding), "reason": reason} for finding, reason in report.ignored],
+        "ignored": [{**finding_json(finding), "reason": reason} for finding, reason in report.ignored],
         "unchecked": [each._asdict() for each in report.unchecked],
     }
     return dumps(document, indent=2) + "\n"
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
+def finding_json(finding: Finding) -> dict[str, Any]:
     return {
         "id": finding.id,
         "rule": finding.rule,

@@ -1,7 +1,6 @@
 """The report for a terminal."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from textwrap import fill, indent
 
 from typer import style
@@ -22,11 +21,10 @@ def text(report: Report) -> str:
     changes = report.changes
     edges = (_row(f"{_SIGNS[e.change]} {e.source} → {e.target}", e.presets) for e in changes.edges)
     releases = (_row(f"{_SIGNS[r.change]} {r.namespace}/{r.name}", r.presets) for r in changes.releases)
-    backports = [replace(each, commands=tuple(map(printable, each.commands))) for each in report.backports]
     parts = [
         *([_wrapped(conflict_notice(report))] if report.conflicts else []),
         *map(_finding, report.findings),
-        *backports_text(backports, _finding),
+        *backports_text(report.backports, _finding),
         *_section("Releases", releases),
         *_section("Dependencies", edges),
         *_section("Tolerations", (_row(toleration_line(each), each.presets) for each in changes.tolerations)),
