@@ -27,6 +27,8 @@ from rules.upgrade.schemas import versions
 from rules.upgrade.step import ObjectPair, Step
 from rules.words import quote
 
+_CAUTION = "First rewrite every object, so that it is stored in the version that stays."
+
 
 @hazard_rule("upgrade/crd-version")
 def rule(step: Step) -> Iterator[Hazard]:
@@ -57,7 +59,9 @@ def _needs(step: Step, pair: ObjectPair) -> Iterator[Need]:
                 "-p",
                 f'{{"status":{{"storedVersions":["{stored}"]}}}}',
             )
-            remedy = Remedy(Action.PATCH, object_target(step.old, pair.old), ("storedVersions",), patch)
+            remedy = Remedy(
+                Action.PATCH, object_target(step.old, pair.old), ("storedVersions",), patch, _CAUTION
+            )
             yield Need(
                 f"{'stored' if refused else 'served'} version {name} of {pair.old.manifest.name}",
                 Level.ERROR if refused else Level.WARNING,

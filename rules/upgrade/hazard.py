@@ -51,6 +51,8 @@ class Remedy(NamedTuple):
     mentions: tuple[str, ...] = ()
     # For the skeleton: what follows the object in the command.
     arguments: tuple[str, ...] = ()
+    # For the skeleton: what its author has to add before the command.
+    caution: str = ""
     # It destroys data, so only a script that comes with the change can have meant it.
     destroys: bool = False
 
@@ -114,8 +116,13 @@ def forgetting(preset: Preset, release: Release) -> Remedy:
     return Remedy(Action.DELETE, history, ("helm", instance.kind if instance else name))
 
 
+def suspending(target: Target) -> Remedy:
+    """Flux does not uninstall a HelmRelease that is deleted while it is suspended."""
+    return Remedy(Action.PATCH, target, ("suspend",), ("--type=merge", "-p", '{"spec":{"suspend":true}}'))
+
+
 def sparing(preset: Preset, owned: Owned) -> tuple[Remedy, ...]:
-    """The ways to stop Helm from deleting an object."""
+    """The ways to stop an upgrade from deleting an object. An uninstall reads no live annotation."""
     return Remedy(Action.KEEP, object_target(preset, owned)), forgetting(preset, owned.release)
 
 
@@ -141,7 +148,8 @@ def chart_location(release: Release) -> Location:
 
 def converting(target: Target, loss: Narrowing, *prefix: str) -> Remedy:
     """A patch of the stored value. The skeleton's clears it, which is right once its heir is set."""
-    path = [*prefix, *(step if step != EACH else "NAME" for step in loss.path)]
+    path = [*prefix, *(step if step != EACH else "NAME" for step in loss.path or ("KEY",))]
     patch = "".join(f"{{{json.dumps(step)}:" for step in path) + "null" + "}" * len(path)
     key = [step for step in loss.path if step != EACH][-1:]
-    return Remedy(Action.PATCH, target, tuple(key), ("--type=merge", "-p", patch))
+    caution = "This only clears the value. Put its conversion in the patch."
+    return Remedy(Action.PATCH, target, tuple(key), ("--type=merge", "-p", patch), caution)

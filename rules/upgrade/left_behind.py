@@ -18,7 +18,16 @@ from rules.model.preset import Owned
 from rules.model.release import Release, Role
 from rules.rule import Level
 from rules.upgrade.handling import hazard_rule
-from rules.upgrade.hazard import Action, Hazard, Need, Remedy, chart_location, deleting, release_target
+from rules.upgrade.hazard import (
+    Action,
+    Hazard,
+    Need,
+    Remedy,
+    chart_location,
+    deleting,
+    release_target,
+    suspending,
+)
 from rules.upgrade.step import HELM_RELEASE, PACKAGE, Step, declaration, is_kept
 from rules.words import quote
 
@@ -61,7 +70,12 @@ def _kept(step: Step, owned: Owned, gone: list[Release]) -> Hazard:
 def _withdrawn(step: Step, release: Release) -> Hazard:
     target = release_target(step.old, release)
     kind = target.instance.kind if target.instance else release.key.name
-    remedies = tuple(Remedy(action, target, (kind,)) for action in (Action.DELETE, Action.PATCH))
+    remedies = (
+        suspending(target)._replace(
+            mentions=(kind,), caution="This only parks each instance. Convert it too."
+        ),
+        Remedy(Action.DELETE, target, (kind,)),
+    )
     return Hazard(
         key=(kind,),
         message=f"The application {quote(kind)} leaves the catalogue, or its releases get other names.",

@@ -44,14 +44,14 @@ def rule(step: Step) -> Iterator[Hazard]:
             message=f"Objects move from {quote(old.release)} to {quote(new.release)} without their "
             f"ownership. {outcome}{still_rendered(step, crds)}",
             lead="This hits",
-            needs=[Need(str(pair.old.manifest), level, handover(step, *pair)) for pair, level in pairs],
+            needs=[Need(str(pair.old.manifest), level, _handover(step, *pair)) for pair, level in pairs],
             help="Annotate each with its new release and with `helm.sh/resource-policy=keep`.",
             location=new.manifest.at(),
             releases=(old.release, new.release),
         )
 
 
-def handover(step: Step, old: Owned, new: Owned) -> tuple[Remedy, ...]:
+def _handover(step: Step, old: Owned, new: Owned) -> tuple[Remedy, ...]:
     marks = tuple(f"{key}={value}" for key, value in ownership(new.release)["annotations"].items())
     adopting = Remedy(Action.ADOPT, object_target(step.old, old), arguments=marks)
     disposable = () if holds_data(step.old, old.manifest) else (deleting(step.old, old),)

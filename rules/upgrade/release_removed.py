@@ -10,7 +10,7 @@ Fails, in a PackageSource:
     install:
       namespace: acme-web  # was acme-dashboard
 
-Passes: the same, with a migration that deletes the old HelmRelease first, or its Helm history.
+Passes: the same, with a migration that first suspends or deletes the old HelmRelease, or its history.
 """
 
 from collections.abc import Iterator
@@ -21,8 +21,17 @@ from rules.rule import Level
 from rules.upgrade.crds import still_rendered
 from rules.upgrade.data_removed import data_need
 from rules.upgrade.handling import hazard_rule
-from rules.upgrade.hazard import Action, Hazard, Need, Remedy, chart_location, forgetting, release_target
-from rules.upgrade.object_moved import handover
+from rules.upgrade.hazard import (
+    Action,
+    Hazard,
+    Need,
+    Remedy,
+    chart_location,
+    destroying,
+    forgetting,
+    release_target,
+    suspending,
+)
 from rules.upgrade.step import Step, holds_data, is_crd, is_kept
 from rules.words import quote
 
@@ -36,24 +45,24 @@ def rule(step: Step) -> Iterator[Hazard]:
 
 def _hazard(step: Step, old: Release, new: Release | None) -> Hazard:
     target = release_target(step.old, old)
-    # Each of these shows that the release's end is meant, or stops Flux from uninstalling it.
-    ends = (
-        Remedy(Action.DELETE, target),
-        forgetting(step.old, old),
-        Remedy(Action.PATCH, target, ("suspend",)),
-    )
+    # An uninstall goes by the release's history, so annotating a live object does not keep it.
+    spares, ends = (suspending(target), forgetting(step.old, old)), Remedy(Action.DELETE, target)
     deleted = [Owned(old, each) for each in old.objects if not (each.hooks or is_kept(each))]
     needs = []
     for owned in deleted:
-        heir = step.successor(owned)
         if holds_data(step.old, owned.manifest):
             need = data_need(step, owned, replaced=new is not None)
-            remedies = handover(step, owned, heir) if heir else need.remedies
-            needs.append(need._replace(remedies=(*remedies, *ends)))
-        elif heir and not new:
-            needs.append(Need(str(owned.manifest), Level.WARNING, (*handover(step, owned, heir), *ends)))
+            needs.append(need._replace(remedies=(*spares, ends, destroying(step.old, owned))))
+        elif not new and step.successor(owned):
+            needs.append(Need(str(owned.manifest), Level.WARNING, (ends, *spares)))
+    advice = (
+        "Keep the release's name and namespace, or suspend its HelmRelease and then delete it, which leaves "
+        "its objects in place."
+        if needs
+        else "It holds no data. Delete its HelmRelease before the upgrade."
+    )
     if new or not needs:
-        needs.append(Need(f"release {old.target}", Level.ERROR if new else Level.WARNING, ends))
+        needs.append(Need(f"release {old.target}", Level.ERROR if new else Level.WARNING, (ends, *spares)))
     what = f"becomes {quote(new.target if new.target != old.target else new)}" if new else "is removed"
     crds = [each.manifest for each in deleted if is_crd(each.manifest)]
     return Hazard(
@@ -61,9 +70,7 @@ def _hazard(step: Step, old: Release, new: Release | None) -> Hazard:
         message=f"Release {quote(old)} {what}, so the old one is uninstalled.{still_rendered(step, crds)}",
         lead="That deletes",
         needs=needs,
-        help="Keep the release's name and namespace, or keep what must survive and delete the old release."
-        if new or needs[0].remedies != ends
-        else "It holds no data. Delete its HelmRelease, so that no cluster is left with an orphan.",
+        help=advice,
         location=new.location
         if new
         else chart_location(step.new.releases.get(old.parent or old.key, step.new.root)),

@@ -18,7 +18,8 @@ def skeleton(platform: Platform, number: int, remedies: Sequence[Remedy]) -> str
     preamble, stamp = _stamping(platform, number + 1)
     lines = ["#!/bin/sh", f"# Migration {number} --> {number + 1}", "set -eu", *preamble, ""]
     for instance, group in groupby(remedies[:MOST_COMMANDS], lambda remedy: remedy.target.instance):
-        body = list(dict.fromkeys(map(_command, group)))
+        commands = (line for each in group for line in (each.caution and f"# {each.caution}", _command(each)))
+        body = list(dict.fromkeys(filter(None, commands)))
         if instance is None:
             lines += body
             continue

@@ -93,6 +93,9 @@ class Step:
             return True
         if (declared := declaration(self.old, release)) is None or is_kept(declared.manifest):
             return False
+        if self.successor(declared):
+            # Only a fresh install goes without it.
+            return False
         return self.is_upgraded(declared.release) or self.is_uninstalled(declared.release)
 
     @cached_property
@@ -119,12 +122,13 @@ class Step:
         return objects
 
     def _objects(self, releases: list[Release]) -> dict[tuple[object, ObjectId], Owned]:
-        """Without hooks, which Helm makes anew each time."""
+        """Without hooks, which Helm makes anew, and the namespaces that the operator marks to be kept."""
+        given = {each.name for each in self.old.given_objects if each.kind == "Namespace"}
         return {
             self._identify(release, manifest): Owned(release, manifest)
             for release in releases
             for manifest in release.objects
-            if not manifest.hooks
+            if not manifest.hooks and not (manifest.kind == "Namespace" and manifest.name in given)
         }
 
     def _identify(self, release: Release, manifest: Manifest) -> tuple[object, ObjectId]:

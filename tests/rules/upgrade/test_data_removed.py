@@ -47,6 +47,11 @@ def test_a_removal(sample, review, old, level):
     assert review.one(RULE).level is level
 
 
+def test_the_operator_keeps_the_namespaces_of_releases(sample, review):
+    rewrite(sample, document("v1", "Namespace", "acme-certs"), None)
+    assert review.findings(RULE) == []
+
+
 def test_an_old_hook_did_not_mean_to_delete_it(sample, review):
     sample.template("engine", "fix.yaml", hook("kubectl delete pvc data"))
     rewrite(sample, claim(), None)

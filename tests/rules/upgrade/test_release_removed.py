@@ -1,5 +1,5 @@
 from rules.rule import Level
-from tests.rules.upgrade.changes import PACKAGES, assert_skeleton_handles, claim
+from tests.rules.upgrade.changes import PACKAGES, assert_skeleton_handles, claim, document, migrate, rewrite
 from tests.sample import ROOT
 
 RULE = "upgrade/release-removed"
@@ -39,3 +39,20 @@ def test_a_removal_with_data_is_an_error(sample, review):
     finding = review.one("upgrade/")
     assert finding.level is Level.ERROR
     assert finding.message.endswith("That deletes `PersistentVolumeClaim data`.")
+    assert '{"spec":{"suspend":true}}' in finding.edit
+    assert_skeleton_handles(sample, review, finding)
+
+
+def test_an_annotation_does_not_stop_an_uninstall(sample, review):
+    sample.template("dashboard", "claim.yaml", claim())
+    sample.commit()
+    uninstall(sample)
+    migrate(sample, "kubectl annotate pvc data -n acme-dashboard helm.sh/resource-policy=keep")
+    assert review.one(RULE).level is Level.ERROR
+
+
+def test_a_child_that_only_running_clusters_keep(sample, review):
+    spec = {"chartRef": {"name": "acme-backup-default-backup"}}
+    child = document("helm.toolkit.fluxcd.io/v2", "HelmRelease", "child", spec=spec)
+    rewrite(sample, child, f"{{{{ if .Release.IsUpgrade }}}}\n{child}{{{{ end }}}}")
+    assert review.findings("upgrade/") == []
