@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from bot.layouts.layout import Declared, Layout, OptionalPackage, Setup
+from bot.layouts.layout import Layout, OptionalPackage
+from bot.layouts.setup import Declared, Setup
 from rules.model.manifest import dig, text
 from rules.model.release import Chart, Render
 

@@ -7,13 +7,16 @@ from functools import cached_property
 from bot.git.tree import Tree, within
 from bot.layouts.layout import Layout
 
+EVERYTHING = "."
 _CHART_TEXT = (".yaml", ".yml", ".tpl", ".json", ".txt")
 
 
 def touches(paths: Set[str], tree: Tree, inputs: Iterable[str]) -> bool:
     """Whether any of the paths is in these files and folders, or behind a link in them."""
     reached = {real for each in inputs for real in (each, *tree.reach(each))}
-    return any(within(path, real) or within(real, path) for real in reached for path in paths)
+    return EVERYTHING in reached or any(
+        within(path, real) or within(real, path) for real in reached for path in paths
+    )
 
 
 def names(name: str, text: str) -> bool:

@@ -3,11 +3,10 @@
 import hashlib
 from typing import Any
 
-from bot.layouts.layout import Declared
 from bot.layouts.specs import Spec, read_spec
 from rules.model.manifest import Manifest
 from rules.model.profile import Profile
-from rules.model.release import Dependency, Plan, ReleaseKey, Role, ValuesReference
+from rules.model.release import Chart, Dependency, Plan, ReleaseKey, Role, ValuesReference
 
 GROUP = "helm.toolkit.fluxcd.io"
 _LONGEST_RELEASE_NAME = 53
@@ -35,7 +34,7 @@ class HelmReleaseSpec(Spec):
     kube_config: dict[str, Any] | None = None
 
 
-def helm_release_plan(manifest: Manifest, parent: Plan, declared: Declared, profile: Profile) -> Plan:
+def helm_release_plan(manifest: Manifest, parent: Plan, chart: Chart | None, profile: Profile) -> Plan:
     spec = read_spec(manifest, HelmReleaseSpec)
     if manifest.get("metadata", "labels", profile.applications.label):
         spec.values_from = (ValuesSpec("Secret", profile.cluster_values_secret),)
@@ -48,7 +47,7 @@ def helm_release_plan(manifest: Manifest, parent: Plan, declared: Declared, prof
             spec.target_namespace or manifest.namespace, _shortened(spec.release_name or default_name)
         ),
         role=Role.INSTALLED if from_root else Role.NESTED,
-        chart=declared.chart_for(manifest.get("spec") or {}),
+        chart=chart,
         location=manifest.at(),
         values=spec.values,
         values_from=tuple(

@@ -4,17 +4,15 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
 
-from bot.layouts import helmreleases
-from bot.layouts.layout import Declared, Layout, Setup
-from bot.layouts.site import Site, finished
-from bot.layouts.specs import MalformedError
+from bot.layouts.layout import Layout
+from bot.layouts.setup import Declared, Setup
+from bot.layouts.site import finished
 from bot.layouts.tenants import application_plans, spare_plans, stand_in_tenant
 from bot.render.manifests import manifest
 from bot.render.renderer import Renderer
 from bot.yaml11 import merge
 from rules.model.location import Location
 from rules.model.ordering import Ordering
-from rules.model.package import Malformed
 from rules.model.preset import Preset
 from rules.model.release import Cause, Failure, Plan, Release, ReleaseKey, Render, Role
 
@@ -32,18 +30,13 @@ class Installer:
         self._setup = setup
         self._unchanged = unchanged
         given = tuple(manifest(body, "") for body in (*self._profile.objects, *setup.objects))
-        self._site = Site(layout, renderer, Render(given))
+        self._site = layout.site(renderer, Render(given))
         self._declared = Declared()
         self._ordering = Ordering()
         self._depths: dict[ReleaseKey, int] = {}
         self._releases: dict[ReleaseKey, Release] = {}
         self._eventual: dict[ReleaseKey, Render] = {}
-        self._malformed: list[Malformed] = []
-        key = ReleaseKey(self._profile.root_namespace, self._profile.root_release)
-        location = Location(f"{setup.chart.path}/Chart.yaml")
-        self._root = Plan(
-            key=key, target=key, role=Role.ROOT, chart=setup.chart, location=location, values=setup.values
-        )
+        self._root = self._site.root(setup)
         self._root_render = self._site.start(self._root, [])
 
     def makes_a_difference(self) -> bool:
@@ -79,9 +72,9 @@ class Installer:
             files=self._layout.files,
             root=self._releases[self._root.key],
             releases={release.key: release for release in self._in_order()},
-            packages=self._declared.packages,
+            packages=self._declared.packages | self._site.unresolved(self._releases),
             sources=self._declared.sources,
-            malformed=(*self._declared.malformed, *sorted(self._malformed, key=str)),
+            malformed=(*self._declared.malformed, *sorted(self._site.malformed, key=str)),
             given_objects=self._site.given.objects,
             given_apis=self._site.apis,
             eventual=self._eventual,
@@ -181,13 +174,7 @@ class Installer:
         release = self._site.release(plan, render)
         twin = self._unchanged.releases.get(plan.key) if self._unchanged else None
         self._releases[plan.key] = twin if twin and _essence(twin) == _essence(release) else release
-        children = []
-        for each in render.of_kind(helmreleases.GROUP, "HelmRelease") if plan.role is not Role.SPARE else ():
-            try:
-                children.append(helmreleases.helm_release_plan(each, plan, self._declared, self._profile))
-            except MalformedError as error:
-                self._malformed.append(error.malformed)
-        return children
+        return [] if plan.role is Role.SPARE else self._site.children(plan, render, self._declared)
 
     def _in_order(self) -> list[Release]:
         """An order that does not depend on which render finished first."""

@@ -1,45 +1,21 @@
 """What every layout must be able to say."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from bot.git.files import TreeFiles
 from bot.git.tree import Tree
+from bot.layouts.setup import Declared, Setup
+from bot.layouts.site import Site
+from bot.render.renderer import Renderer
 from bot.yaml11 import merge
-from rules.model.manifest import Manifest
-from rules.model.package import Malformed, Package, Source
 from rules.model.profile import Profile
-from rules.model.release import Chart, Plan, ReleaseKey, Render
+from rules.model.release import Chart, Render
 
-
-@dataclass(frozen=True)
-class Setup:
-    """What an administrator supplies in order to install a preset."""
-
-    preset: str
-    chart: Chart
-    values: dict[str, Any] = field(default_factory=dict)
-    objects: tuple[dict[str, Any], ...] = ()
-    # Set where one option is flipped.
-    option: str | None = None
-    # Values for single releases, which is how an option of their charts is flipped.
-    overrides: dict[ReleaseKey, dict[str, Any]] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Declared:
-    """What the root chart's output asks for, besides any HelmReleases in it."""
-
-    # Finds the chart that the `spec` of a HelmRelease or of an application's release names.
-    chart_for: Callable[[dict[str, Any]], Chart | None] = lambda _: None
-    packages: dict[str, Package] = field(default_factory=dict)
-    sources: dict[str, Source] = field(default_factory=dict)
-    plans: tuple[Plan, ...] = ()
-    # Objects that the operator creates.
-    provided: tuple[Manifest, ...] = ()
-    malformed: tuple[Malformed, ...] = ()
+_PRESET_FILE = re.compile(r"values-(.+)\.yaml")
 
 
 class OptionalPackage(NamedTuple):
@@ -65,8 +41,18 @@ class Layout(ABC):
                 setups[name] = replace(start, preset=name, values=merge(start.values, extra.values))
         return list(setups.values())
 
-    @abstractmethod
-    def own_setups(self) -> list[Setup]: ...
+    def own_setups(self) -> list[Setup]:
+        """One for each `values-NAME.yaml` of the root chart."""
+        root = self.profile.root_chart
+        defaults = (f"{root}/values.yaml",) if self.tree.is_file(f"{root}/values.yaml") else ()
+        return [
+            Setup(found[1], Chart(root, values_files=(*defaults, f"{root}/{name}")))
+            for name in sorted(self.tree.names(root), key=lambda name: name.removesuffix(".yaml"))
+            if (found := _PRESET_FILE.fullmatch(name))
+        ] or [Setup("default", Chart(root))]
+
+    def site(self, renderer: Renderer, given: Render) -> Site:
+        return Site(self.tree, self.profile, renderer, given)
 
     def root_values(self, setup: Setup) -> dict[str, Any]:
         return merge(self.files.values(*setup.chart.defaults), setup.values)
@@ -74,10 +60,10 @@ class Layout(ABC):
     @abstractmethod
     def declared(self, root: Render) -> Declared: ...
 
-    @abstractmethod
     def switched_on(self, setup: Setup, name: str) -> Setup:
         """The setup with one optional package enabled."""
+        return setup
 
-    @abstractmethod
     def optional(self, setup: Setup, root: Render) -> Iterator[OptionalPackage]:
         """Each package that the preset leaves out."""
+        return iter(())

@@ -6,7 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.layouts.edits import Edits, names
-from bot.layouts.layout import Layout, OptionalPackage, Setup
+from bot.layouts.layout import Layout, OptionalPackage
+from bot.layouts.setup import Setup
 from bot.layouts.switches import Switch, switches
 from bot.yaml11 import merge, nested
 from rules.model.manifest import dig

@@ -1,6 +1,5 @@
 """The layout in which the root chart emits Packages, and an operator makes releases of them."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -9,7 +8,8 @@ from typing import Any
 from msgspec import structs
 
 from bot.git.tree import Tree
-from bot.layouts.layout import Declared, Layout, OptionalPackage, Setup
+from bot.layouts.layout import Layout, OptionalPackage
+from bot.layouts.setup import Declared, Setup
 from bot.layouts.sources import SourceReader, artifact_name
 from bot.layouts.specs import MalformedError, Spec, read_spec
 from bot.render.manifests import manifest as make_manifest
@@ -20,7 +20,6 @@ from rules.model.profile import Profile
 from rules.model.release import Chart, Dependency, Plan, Render, Role, ValuesReference
 
 GROUP = "cozystack.io"
-_PRESET_FILE = re.compile(r"values-(.+)\.yaml")
 # The operator labels every other namespace as the system's, and copies the cluster's values there.
 _TENANT_PREFIX = "tenant-"
 _SYSTEM_LABEL = "cozystack.io/system"
@@ -41,15 +40,6 @@ class PackagesLayout(Layout):
     def __init__(self, tree: Tree, profile: Profile) -> None:
         super().__init__(tree, profile)
         self._sources: dict[tuple[str, str], Source] = {}
-
-    def own_setups(self) -> list[Setup]:
-        root = self.profile.root_chart
-        defaults = (f"{root}/values.yaml",) if self.tree.is_file(f"{root}/values.yaml") else ()
-        return [
-            Setup(found[1], Chart(root, values_files=(*defaults, f"{root}/{name}")))
-            for name in sorted(self.tree.names(root), key=lambda name: name.removesuffix(".yaml"))
-            if (found := _PRESET_FILE.fullmatch(name))
-        ] or [Setup("default", Chart(root))]
 
     def declared(self, root: Render) -> Declared:
         sources, specs, malformed = self._read(root)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from bot.git.tree import Tree
+from bot.layouts.access import OFFLINE, Access
 from bot.layouts.bundles import BundlesLayout
-from bot.layouts.edits import Edits
+from bot.layouts.edits import EVERYTHING, Edits
 from bot.layouts.installer import Installer
 from bot.layouts.layout import Layout
 from bot.layouts.migrations import read_migrations
@@ -17,16 +18,27 @@ from rules.model.preset import Preset
 from rules.model.profile import Profile
 
 
-def layout_of(tree: Tree, profile: Profile) -> Layout:
+def layout_of(tree: Tree, profile: Profile, access: Access = OFFLINE, base: Layout | None = None) -> Layout:
+    """For the head of a change, `base` is the other side."""
+    if profile.layout == "flux":
+        # Other layouts need not pay for the import.
+        from bot.flux.layout import FluxLayout
+
+        return FluxLayout(tree, profile, access, base)
     bundled = profile.bundles.config_map and tree.is_folder(f"{profile.root_chart}/bundles")
     return BundlesLayout(tree, profile) if bundled else PackagesLayout(tree, profile)
 
 
 def has_platform(tree: Tree, profile: Profile) -> bool:
+    if profile.layout == "flux":
+        return bool(layout_of(tree, profile).own_setups())
     return bool(profile.root_chart) and tree.is_file(f"{profile.root_chart}/Chart.yaml")
 
 
 def platform_inputs(profile: Profile) -> tuple[str, ...]:
+    if profile.layout == "flux":
+        # A kustomization can name any file.
+        return (EVERYTHING,)
     return (profile.root_chart, profile.packages_folder, *profile.migrations.folders, *profile.watched_files)
 
 

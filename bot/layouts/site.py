@@ -1,41 +1,69 @@
 """Renders a planned release in a cluster that has some others."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 
-from bot.layouts.layout import Layout
+from bot.git.tree import Tree
+from bot.layouts import helmreleases
+from bot.layouts.setup import Declared, Setup
+from bot.layouts.specs import MalformedError
 from bot.layouts.values import UnavailableValuesError, has_values, release_values
 from bot.profiles import given_apis
 from bot.render.cluster import Cluster
 from bot.render.renderer import Renderer
 from bot.render.traits import Traits
 from rules.model.api import Api
+from rules.model.location import Location
 from rules.model.manifest import Manifest
-from rules.model.release import Cause, Failure, Plan, Release, Render, Role
+from rules.model.package import Malformed, Package
+from rules.model.profile import Profile
+from rules.model.release import Cause, Chart, Failure, Plan, Release, ReleaseKey, Render, Role
 
 
 class Site:
-    def __init__(self, layout: Layout, renderer: Renderer, given: Render) -> None:
-        self._tree, self._profile = layout.tree, layout.profile
+    def __init__(self, tree: Tree, profile: Profile, renderer: Renderer, given: Render) -> None:
+        self._tree, self._profile = tree, profile
         self._renderer = renderer
         self.apis = given_apis(self._profile)
         # The objects that no release brings.
         self.given = given
+        self.malformed: list[Malformed] = []
+
+    def root(self, setup: Setup) -> Plan:
+        key = ReleaseKey(self._profile.root_namespace, self._profile.root_release)
+        location = Location(f"{setup.chart.path}/Chart.yaml")
+        return Plan(
+            key=key, target=key, role=Role.ROOT, chart=setup.chart, location=location, values=setup.values
+        )
+
+    def children(self, parent: Plan, render: Render, declared: Declared) -> list[Plan]:
+        """The releases that the output declares."""
+        plans = []
+        for each in render.of_kind(helmreleases.GROUP, "HelmRelease"):
+            try:
+                chart = declared.chart_for(each.get("spec") or {})
+                plans.append(helmreleases.helm_release_plan(each, parent, chart, self._profile))
+            except MalformedError as error:
+                self.malformed.append(error.malformed)
+        return plans
+
+    def unresolved(self, releases: Mapping[ReleaseKey, Release]) -> dict[str, Package]:
+        """What names something that does not exist, besides the Packages that the root declares."""
+        return {}
 
     def give(self, objects: tuple[Manifest, ...]) -> None:
         self.given = Render(self.given.objects + objects)
 
     def study(self, plans: Sequence[Plan]) -> None:
-        self._renderer.study(self._tree, (plan.chart for plan in plans if plan.chart and self._exists(plan)))
+        self._renderer.study(self._tree, filter(None, map(self._chart, plans)))
 
     def reads_cluster(self, plan: Plan) -> bool:
-        traits = (
-            plan.chart and self._exists(plan) and self._renderer.traits(self._tree, plan.chart, plan.values)
-        )
+        chart = self._chart(plan)
+        traits = chart and self._renderer.traits(self._tree, chart, plan.values)
         return isinstance(traits, Traits) and traits.reads_cluster
 
     def has_values(self, plan: Plan, others: Sequence[Release]) -> bool:
-        return has_values(plan, self._cluster(others))
+        return has_values(plan, self._values_cluster(others))
 
     def would_find_more(self, release: Release, others: Sequence[Release]) -> bool:
         """Whether these releases have something that it looked for in vain."""
@@ -47,18 +75,18 @@ class Site:
         )
 
     def start(self, plan: Plan, others: Sequence[Release]) -> Render | Future[Render]:
-        if plan.chart is None:
-            return _failed(Cause.UNAVAILABLE, "its chart is not in this repository", plan)
-        if not self._exists(plan):
+        if (chart := self._chart(plan)) is None:
+            if plan.chart is None:
+                return failed(Cause.UNAVAILABLE, "its chart is not in this repository", plan)
             # For any other chart, a rule names the reference that is wrong.
             cause = Cause.BROKEN if plan.role is Role.ROOT else Cause.UNAVAILABLE
-            return _failed(cause, "its chart, a library or a values file is missing", plan)
+            return failed(cause, "its chart, a library or a values file is missing", plan)
         try:
-            values = release_values(plan, self._cluster(others))
+            values = release_values(plan, self._values_cluster(others))
         except UnavailableValuesError as error:
-            return _failed(Cause.UNAVAILABLE, str(error), plan)
+            return failed(Cause.UNAVAILABLE, str(error), plan)
         cluster, version = self._cluster(others, remote=plan.remote), self._profile.kubernetes_version
-        return self._renderer.start(self._tree, plan.chart, plan.target, values, cluster, version)
+        return self._renderer.start(self._tree, chart, plan.target, values, cluster, version)
 
     def release(self, plan: Plan, render: Render) -> Release:
         registered = self._profile.runtime_apis.get(plan.chart.path, ()) if plan.chart else ()
@@ -69,18 +97,23 @@ class Site:
         renders = [release.render for release in here] + ([] if remote else [self.given])
         return Cluster(self.apis, [api for release in here for api in release.serves], renders)
 
-    def _exists(self, plan: Plan) -> bool:
+    def _values_cluster(self, others: Sequence[Release]) -> Cluster:
+        return self._cluster(others)
+
+    def _chart(self, plan: Plan) -> Chart | None:
+        """None unless all its parts are there."""
         chart = plan.chart
-        return (
+        exists = (
             chart is not None
             and all(map(self._tree.is_file, [f"{chart.path}/Chart.yaml", *chart.values_files]))
             and all(self._tree.is_folder(path) for _, path in chart.libraries)
         )
+        return chart if exists else None
 
 
 def finished(render: Render | Future[Render]) -> Render:
     return render.result() if isinstance(render, Future) else render
 
 
-def _failed(cause: Cause, reason: str, plan: Plan) -> Render:
+def failed(cause: Cause, reason: str, plan: Plan) -> Render:
     return Render(failure=Failure(cause, reason, plan.location))

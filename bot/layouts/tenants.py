@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
-from bot.layouts.layout import Declared
 from bot.layouts.packages import GROUP
+from bot.layouts.setup import Declared
 from bot.layouts.values import content
 from bot.render.manifests import manifest
 from rules.model.manifest import Manifest, text

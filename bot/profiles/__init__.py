@@ -1,11 +1,13 @@
 """Picks the profile that fits a repository, and lays its `.cozybot.yaml` over it."""
 
+from collections.abc import Sequence
 from functools import cache, reduce
 from importlib.resources import files
 from typing import Any
 
 import msgspec
 
+from bot.git.search import files_with
 from bot.git.tree import Tree
 from bot.profiles.config import CONFIG_FILE, ConfigError, configured
 from bot.yaml11 import load_values, merge
@@ -15,21 +17,32 @@ from rules.model.profile.review import ReviewProfile
 
 __all__ = ["CONFIG_FILE", "configured", "given_apis", "kubernetes_apis", "load_profile"]
 
-SHIPPED = ("cozystack",)
-
 
 def load_profile(base: Tree, *others: Tree) -> Profile:
     """The configuration is the base's alone, so that a pull request cannot switch off its own review."""
-    shipped = [_shipped(name) for name in SHIPPED]
-    fitting = (each for each in shipped for tree in (base, *others) if tree.is_folder(each["rootChart"]))
-    defaults = next(fitting, {})
     try:
-        return configured(defaults, _config(base))
+        return _fitted(_config(base), base, others)
     except ConfigError:
         if not others:
             raise
     # The repair of a broken file must be able to pass. It still has no say in how it is judged.
-    return msgspec.structs.replace(configured(defaults, _config(others[-1])), review=ReviewProfile())
+    profile = _fitted(_config(others[-1]), base, others)
+    flux = msgspec.structs.replace(profile.flux, chart_hosts=())
+    return msgspec.structs.replace(profile, review=ReviewProfile(), flux=flux)
+
+
+def _fitted(config: bytes, base: Tree, others: Sequence[Tree]) -> Profile:
+    """The head has a say only where the base has no platform."""
+    cozystack = _shipped("cozystack")
+    fits = [tree.is_folder(cozystack["rootChart"]) for tree in (base, *others)]
+    if fits[0] or (any(fits) and not files_with(base, "toolkit[.]fluxcd[.]io/")):
+        return configured(cozystack, config)
+    flux = configured(_shipped("flux"), config)
+    # An umbrella chart renders HelmReleases itself. A root chart like Cozystack's does not.
+    packaged = flux.layout == "packages" or flux.bundles.config_map
+    if packaged or (flux.root_chart and files_with(base, "kind: PackageSource", flux.root_chart)):
+        return configured({}, config)
+    return flux
 
 
 def _config(tree: Tree) -> bytes:

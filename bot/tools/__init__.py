@@ -1,5 +1,7 @@
 """Pinned programs from conda-forge, installed into the user's cache folder on first use."""
 
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +11,16 @@ from platformdirs import user_cache_path
 from bot.errors import CozybotError
 
 INSTALL_SECONDS = 600
+
+
+def program(name: str, package: str, version: str, *, offline: bool = False) -> Path:
+    """The pinned one, unless `COZYBOT_<NAME>` names another."""
+    variable = f"COZYBOT_{name.upper()}"
+    if named := os.environ.get(variable):
+        if not (found := shutil.which(named)):
+            raise CozybotError(f"{variable} is {named}, which is not a program.")
+        return Path(found).absolute()
+    return installed(package, version, offline=offline) / name
 
 
 def installed(package: str, version: str, *, offline: bool = False) -> Path:

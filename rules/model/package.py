@@ -11,6 +11,8 @@ class MissingPath(NamedTuple):
     what: str
     path: str
     location: Location
+    # What there is of its kind, to suggest the nearest from.
+    known: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

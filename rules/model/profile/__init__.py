@@ -1,10 +1,11 @@
 """What is particular to one repository. `.cozybot.yaml` has this shape."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
 from rules.model.profile.backports import BackportsProfile
+from rules.model.profile.flux import FluxProfile
 from rules.model.profile.layout import ApplicationsProfile, BundlesProfile, MigrationsProfile, OptionsProfile
 from rules.model.profile.manifest import ManifestProfile
 from rules.model.profile.policy import PolicyProfile
@@ -17,6 +18,8 @@ Version = Annotated[str, Meta(pattern=r"^1\.\d+(\.\d+)?$")]
 
 
 class Profile(Section, frozen=True):
+    # Whether an operator makes releases of Packages, or Flux follows Kustomizations and HelmReleases.
+    layout: Literal["packages", "flux"] = "packages"
     root_chart: str = ""
     root_release: str = "platform"
     root_namespace: str = "default"
@@ -32,6 +35,7 @@ class Profile(Section, frozen=True):
     apis: tuple[str, ...] = ()
     # By chart: APIs that its controller registers at run time, with no CRD in the chart.
     runtime_apis: dict[str, tuple[str, ...]] = {}
+    flux: FluxProfile = FluxProfile()
     migrations: MigrationsProfile = MigrationsProfile()
     bundles: BundlesProfile = BundlesProfile()
     applications: ApplicationsProfile = ApplicationsProfile()

@@ -1,0 +1,1 @@
+"""The plain Flux layout: Kustomizations and HelmReleases, followed from each cluster's entry point."""
