@@ -9,7 +9,16 @@ FOLDER = Path(__file__).parent.parent / "docs/rules"
 
 
 def pages():
-    return {FOLDER / f"{rule.id}.md": rule_page(rule) for rule in RULES}
+    return {FOLDER / "README.md": index(), **{FOLDER / f"{rule.id}.md": rule_page(rule) for rule in RULES}}
+
+
+def index():
+    summaries = (" ".join(rule.page.partition("\n\n")[0].split()) for rule in RULES)
+    rows = (
+        f"| [`{rule.id}`]({rule.id}.md) | {summary} |\n"
+        for rule, summary in zip(RULES, summaries, strict=True)
+    )
+    return "# Rules\n\n| Rule | Finds |\n|---|---|\n" + "".join(rows)
 
 
 if __name__ == "__main__":
