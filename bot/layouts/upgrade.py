@@ -20,6 +20,7 @@ from rules.model.pods import BUILT_IN_WORKLOADS
 from rules.model.preset import Preset
 from rules.model.release import Cause, Chart, Release, ReleaseKey, Render, Role
 from rules.model.upgrade import Rehearsal, Upgrade
+from rules.upgrade.step import adds_nothing
 
 _SEES_UPGRADE = re.compile(r"\bIs(?:Upgrade|Install)\b")
 Started = Render | Future[Render] | None
@@ -73,9 +74,8 @@ class _Stage:
             was = base.releases.get(release.key)
             # The root chart is the slowest to render, and every option would render it twice more.
             skipped = release.role is Role.SPARE or (release.role is Role.ROOT and preset.option)
-            # An option that did not affect the release is one that no running cluster has set for it.
-            unaffected = was and base.unchanged and base.unchanged.releases.get(was.key) is was
-            if skipped or unaffected or release.failure or not release.chart or (was and was.failure):
+            failed = release.failure or (was and was.failure)
+            if skipped or failed or not release.chart or adds_nothing(base, preset, release.key):
                 continue
             before = _Version(self._old, base, was, was.chart) if was and was.chart else None
             after = _Version(self._new, preset, release, release.chart)

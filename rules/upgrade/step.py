@@ -161,7 +161,7 @@ def steps(change: Change) -> list[Step]:
     if change not in _STEPS:
         memo: dict[tuple[object, ...], Any] = {}
         _STEPS[change] = [
-            Step(pair.old, pair.new, dict(_releases(change, pair, pair.old)), memo)
+            Step(pair.old, pair.new, dict(_releases(change, pair, pair.old, pair.new)), memo)
             for pair in preset_pairs(change)
             # An option that the base does not have is one that no running cluster has set.
             if pair.old and pair.new and pair.old.option == pair.new.option
@@ -169,11 +169,12 @@ def steps(change: Change) -> list[Step]:
     return _STEPS[change]
 
 
-def _releases(change: Change, pair: PresetPair, base: Preset) -> Iterator[tuple[ReleaseKey, ReleasePair]]:
-    affected = {release.key for release in base.judged}
+def _releases(
+    change: Change, pair: PresetPair, base: Preset, head: Preset
+) -> Iterator[tuple[ReleaseKey, ReleasePair]]:
     edited = {path[:end] for path in change.paths for end, letter in enumerate(path) if letter == "/"}
     for key, old, new in pair.releases():
-        if any(each and each.failure for each in (old, new)) or (old and key not in affected):
+        if any(each and each.failure for each in (old, new)) or adds_nothing(base, head, key):
             continue
         if old and new and (old.role is Role.SPARE) != (new.role is Role.SPARE):
             continue
@@ -183,6 +184,18 @@ def _releases(change: Change, pair: PresetPair, base: Preset) -> Iterator[tuple[
             if not any(each and each.failure for each in (before, after)):
                 old, new = _with(old, before), _with(new, after)
             yield key, ReleasePair(old, new, rehearsal)
+
+
+def adds_nothing(base: Preset, head: Preset, key: ReleaseKey) -> bool:
+    """Whether an option shows no more of a release's upgrade than the preset without it does."""
+    if not (base.unchanged and head.unchanged and key in base.releases):
+        return False
+    # No running cluster has set an option for a release that it did not affect.
+    if base.unchanged.releases.get(key) is base.releases[key]:
+        return True
+    sides = [preset.releases.get(key) for preset in (base, head, base.unchanged, head.unchanged)]
+    digests = [each.render.digests for each in sides if each and not each.failure]
+    return len(digests) == len(sides) and digests[0] ^ digests[1] == digests[2] ^ digests[3]
 
 
 def _differ(old: Release, new: Release) -> bool:

@@ -127,6 +127,15 @@ def test_a_forced_upgrade_is_a_warning(sample, review):
     assert "`upgrade.force`" in finding.message
 
 
+def test_an_object_that_only_an_option_renders(sample, review):
+    sample.append("packages/system/dashboard/values.yaml", "setup: false\n")
+    jobs = (f"{{{{ if .Values.setup }}}}\n{job('setup', [word])}{{{{ end }}}}" for word in ("old", "new"))
+    rewrite(sample, *jobs, "dashboard")
+    finding = review.one(RULE)
+    assert finding.level is Level.WARNING
+    assert finding.message.endswith("This shows with `setup=true in acme-dashboard/dashboard`.")
+
+
 def test_an_optional_package_is_a_warning(sample, review):
     sample.replace(
         "packages/system/backup/templates/controller.yaml", "app: backup-controller", "app: backup"
