@@ -101,5 +101,5 @@ def _staged(each: Manifest, spec: KustomizationSpec, used: set[tuple[str, str]])
         _PRUNE.encode() in each.json
         and any(each.get("metadata", field, _PRUNE) == "disabled" for field in ("labels", "annotations"))
     )
-    early = any((api.group, api.kind) in used for api in each.serves)
+    early = each.kind == "Namespace" or any((api.group, api.kind) in used for api in each.serves)
     return structs.replace(each, in_crds_folder=True) if kept or early else each

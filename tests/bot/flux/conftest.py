@@ -1,0 +1,21 @@
+import pytest
+
+from tests.flux_sample import FluxSample
+from tests.flux_sample.charts import chart_host
+
+
+@pytest.fixture
+def sample(tmp_path):
+    return FluxSample(tmp_path / "fleet")
+
+
+@pytest.fixture
+def host():
+    with chart_host() as server:
+        yield server
+
+
+@pytest.fixture
+def built(review):
+    """The bodies that a Kustomization renders, by "Kind name"."""
+    return lambda name: review.objects(f"{name} (Kustomization)", "prod")

@@ -1,0 +1,4 @@
+resources:
+- namespace.yaml
+- web.yaml
+- certificate.yaml

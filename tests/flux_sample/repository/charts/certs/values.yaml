@@ -1,0 +1,1 @@
+issuer: self-signed
