@@ -11,7 +11,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.measure import Cost, cozybot, machine, timed, typical
+from benchmarks.measure import Cost, cozybot, machine, now, typical
 from bot.flux.kustomize import KUSTOMIZE_VERSION
 from bot.flux.specs import kind_and_name
 from bot.tools import installed
@@ -38,7 +38,9 @@ def main() -> None:
                 subprocess.run(["git", "clone", "-q", "--shared", options.clone, work], check=True)
             subprocess.run(["git", "-C", work, "checkout", "-q", "--detach", revision], check=True)
             command = ["unshare", "-rn", "flux-local", "get", what, "-A", "--path", options.entry]
-            cost, done = timed(command, cwd=work, env=environment)
+            start = now()
+            done = subprocess.run(command, cwd=work, env=environment, capture_output=True, text=True)
+            cost = now() - start
             if done.returncode:
                 sys.exit(f"flux-local failed: {done.stderr}")
             return cost, {(KINDS[what], *row.split()[:2]) for row in done.stdout.splitlines()[1:]}
@@ -56,7 +58,9 @@ def main() -> None:
     both = Cost(before.wall + after.wall, before.cpu + after.cpu)
     print(f"flux-local, both sides  {both}")
     for name, cost in ("cold", cold), ("warm", warm):
-        print(f"cozybot, {name}           {cost}  {both.wall / cost.wall:.1f}x ({both.cpu / cost.cpu:.1f}x CPU)")
+        print(
+            f"cozybot, {name}           {cost}  {both.wall / cost.wall:.1f}x ({both.cpu / cost.cpu:.1f}x CPU)"
+        )
     keys = [ReleaseKey(each["namespace"], each["name"]) for each in releases]
     ours = {(kind_and_name(key)[0], key.namespace, kind_and_name(key)[1]) for key in keys}
     for kind in KINDS.values():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.backports.lines import release_lines
 from bot.git.tree import Tree
+from bot.layouts.access import Access
 from bot.layouts.edits import Edits
 from bot.layouts.platform import (
     PlatformBuilder,
@@ -32,10 +33,12 @@ class Comparison:
     tip: Tree
     profile: Profile
     renderer: Renderer
+    access: Access
 
     def change(self, pull: PullContext) -> Change:
         paths = self.new.repository.changed_paths(self.old.revision, self.new.revision)
-        old, new = layout_of(self.old, self.profile), layout_of(self.new, self.profile)
+        old = layout_of(self.old, self.profile, self.access)
+        new = layout_of(self.new, self.profile, self.access, old)
         edits = Edits(paths, old, new)
         if not edits.touch(platform_inputs(self.profile)):
             return Change(unrendered_platform(old), unrendered_platform(new), paths, pull)

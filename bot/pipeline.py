@@ -11,6 +11,7 @@ from bot.compare import Comparison, located
 from bot.errors import CozybotError
 from bot.git.repository import Repository
 from bot.git.tree import Tree
+from bot.layouts.access import Access, Networks
 from bot.layouts.platform import PlatformBuilder, has_platform, layout_of
 from bot.profiles import CONFIG_FILE, load_profile
 from bot.render.helm import Helm, find_helm
@@ -35,7 +36,13 @@ class Request:
     # None stands for the work tree, with its uncommitted edits.
     head: str | None = None
     offline: bool = False
+    # The private addresses that charts may come from. A server must set this. See `Access`.
+    private_networks: Networks | None = None
     progress: Progress = lambda _: None
+
+    @property
+    def access(self) -> Access:
+        return Access(self.offline, self.private_networks)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +64,7 @@ def check(request: CheckRequest) -> Report:
         old, new = (
             (Tree(repository, fork), Tree(repository, head)) if conflicts else (tip, Tree(repository, merged))
         )
-        comparison = Comparison(old, new, tip, _profile(tip, old, new), renderer)
+        comparison = Comparison(old, new, tip, _profile(tip, old, new), renderer, request.access)
         base_branch = request.pull.base_branch or branch_name(repository, request.base)
         change = comparison.change(replace(request.pull, base_branch=base_branch))
         # A change that touches nothing of the platform renders nothing.
@@ -81,7 +88,7 @@ def audit(request: Request) -> Report:
         revision, shown = _head(repository, request.head)
         tree = Tree(repository, revision)
         profile = _profile(tree)
-        builder = PlatformBuilder(layout_of(tree, profile), renderer)
+        builder = PlatformBuilder(layout_of(tree, profile, request.access), renderer)
         platform = builder.explored(*builder.options())
         findings = located(engine.audit(RULES, platform), tree, tree)
         report = Report(base=shown, head=shown, findings=findings, unchecked=unchecked(platform))
@@ -91,7 +98,7 @@ def audit(request: Request) -> Report:
 def render(request: Request, preset: str | None = None) -> Platform:
     with _workspace(request) as (repository, renderer):
         tree = Tree(repository, _head(repository, request.head)[0])
-        layout = layout_of(tree, _profile(tree))
+        layout = layout_of(tree, _profile(tree), request.access)
         if preset is not None and preset not in (names := [setup.preset for setup in layout.setups()]):
             raise CozybotError(f"There is no preset {preset!r}. This commit has {', '.join(names)}.")
         return PlatformBuilder(layout, renderer, only=preset).plain()
@@ -125,5 +132,8 @@ def _profile(*trees: Tree) -> Profile:
             if profile.root_chart
             else "its layout is not known"
         )
-        raise CozybotError(f"This repository has no platform: {problem}. Set rootChart in {CONFIG_FILE}.")
+        raise CozybotError(
+            f"This repository has no platform: {problem}. In {CONFIG_FILE}, set rootChart to the chart "
+            "that installs it, or flux.clusters to the folder that Flux starts in for each cluster."
+        )
     return profile

@@ -36,8 +36,9 @@ class References:
         kind, name = kind_and_name(target)
         doubtful = False
         for key, release in self._releases.items():
-            # Its real name could be any.
+            # Its real name could be any, and so could those that the Flux Operator makes from a template.
             doubtful |= VOLATILE in str(key)
+            doubtful |= bool(release.render.of_kind("fluxcd.controlplane.io", "ResourceSet"))
             if not release.failure:
                 continue
             # The failure is reported, and all that it hides would only repeat it.

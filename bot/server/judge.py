@@ -10,6 +10,7 @@ from bot.github.errors import TransientError
 from bot.github.mirror import RELEASE_PREFIX, Mirror
 from bot.github.model import PullRequest, Repository
 from bot.github.triggers import CheckMergeGroup
+from bot.layouts.access import Networks
 from bot.server.ledger import Ledger
 from bot.server.pages import Pages
 from bot.server.storage import Storage
@@ -27,6 +28,7 @@ class Judge:
     storage: Storage
     ledger: Ledger
     pages: Pages
+    private_networks: Networks
 
     def mirror(self, repository: Repository, pull: PullRequest) -> Mirror:
         path, token = self.storage.mirror(repository), self.app.token(repository)
@@ -51,6 +53,7 @@ class Judge:
                 base=base,
                 head=pull.head,
                 cache_dir=self.storage.cache(repository),
+                private_networks=self.private_networks,
                 pull=context,
                 backports=backports,
                 waivers=entry.waivers(),
@@ -76,6 +79,7 @@ class Judge:
                 base=group.base,
                 head=group.head,
                 cache_dir=self.storage.cache(repository),
+                private_networks=self.private_networks,
                 pull=PullContext(base_branch=pull.base_branch, body=pull.description),
                 waivers=self.ledger.of(repository, group.number).waivers(),
             )

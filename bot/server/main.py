@@ -35,7 +35,7 @@ def serve(host: str, port: int) -> None:
         ledger = Ledger(database)
         public_url = str(settings.public_url) if settings.public_url else None
         pages = Pages(database, app, public_url, timedelta(days=settings.report_days))
-        judge = Judge(app, storage, ledger, pages)
+        judge = Judge(app, storage, ledger, pages, settings.private_networks)
         reviewer, commander = Reviewer(app, ledger, judge), Commander(app, ledger, judge)
         with running_jobs(Jobs(reviewer, commander), url, storage.executor_id) as jobs:
             config = uvicorn.Config(

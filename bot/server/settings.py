@@ -2,13 +2,23 @@
 
 import os
 from pathlib import Path
+from typing import Annotated
 
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from platformdirs import user_data_path
-from pydantic import Field, FilePath, HttpUrl, PositiveInt, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import (
+    Field,
+    FilePath,
+    HttpUrl,
+    IPvAnyNetwork,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.errors import CozybotError
 from bot.github.app import App
@@ -27,6 +37,12 @@ class Settings(BaseSettings):
     report_days: float = Field(default=14, gt=0, le=3650)
     data_dir: Path = Field(default_factory=lambda: user_data_path("cozybot"))
     database_url: SecretStr | None = None
+    private_networks: Annotated[tuple[IPvAnyNetwork, ...], NoDecode] = ()
+
+    @field_validator("private_networks", mode="before")
+    @classmethod
+    def _listed(cls, networks: object) -> object:
+        return networks.replace(",", " ").split() if isinstance(networks, str) else networks
 
     @field_validator("webhook_secret")
     @classmethod

@@ -36,6 +36,10 @@ apis:
   - security.openshift.io/v1
   - vpcresources.k8s.aws/v1beta1
 
+manifest:
+  # The layout itself finds a `dependsOn` that names nothing, since it knows what an unchecked source may hide.
+  created: {HelmRelease: ["*"]}
+
 scheduling:
   pools:
     # Distributions disagree on the value of the role label, so it is left open.

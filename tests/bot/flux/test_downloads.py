@@ -5,6 +5,7 @@ import pytest
 from bot.flux.http import is_permitted
 from bot.flux.registries import newest
 from bot.flux.remote import RemoteChart
+from bot.server.settings import Settings
 from tests.flux_sample import helm_release, source
 from tests.flux_sample.charts import chart_host
 from tests.reviewing import Reviewer
@@ -135,3 +136,12 @@ def test_what_is_public(address):
 def test_ranges(wanted, found):
     versions = ["latest", "1.2.3", "v1.10.0", "2.0.0", "3.0.0-rc.1"]
     assert newest(versions, RemoteChart("oci://registry.invalid", "a", wanted)) == found
+
+
+@pytest.mark.parametrize(
+    ("written", "networks"), [("", ()), ("10.4.0.0/16, fd00::/8", ("10.4.0.0/16", "fd00::/8"))]
+)
+def test_the_operator_lists_private_networks(monkeypatch, written, networks):
+    monkeypatch.setenv("COZYBOT_PRIVATE_NETWORKS", written)
+    settings = Settings(app_id=1, private_key_file="key.pem", webhook_secret="secret")
+    assert settings.private_networks == tuple(map(ip_network, networks))
