@@ -1,7 +1,10 @@
 """Runs a Go program on untrusted input, with a clean environment and limits on time, memory and output."""
 
+import os
+import selectors
 import signal
 import subprocess
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +21,8 @@ class Limits:
     wall_seconds: int = 25
     memory_megabytes: int = 1024
     output_megabytes: int = 32
+    # Processor time for one chart: every run of Helm, and reading what goes in and comes out.
+    chart_seconds: int = 20
 
     def too_much_output(self) -> LimitError:
         return LimitError(f"it renders over {self.output_megabytes} MB")
@@ -30,6 +35,23 @@ class Ended(NamedTuple):
     status: int
     stdout: bytes
     stderr: str
+    cpu_seconds: float
+
+
+class Stopwatch:
+    """The processor time that one chart takes, in this thread and in the programs that it ran."""
+
+    def __init__(self) -> None:
+        self._start = time.thread_time()
+
+    @property
+    def seconds(self) -> float:
+        return time.thread_time() - self._start
+
+    def check(self, program_seconds: float = 0) -> None:
+        self._start -= program_seconds
+        if self.seconds > LIMITS.chart_seconds:
+            raise LimitError(f"it took over {LIMITS.chart_seconds} s of processor time")
 
 
 def run_confined(name: str, command: Sequence[str], scratch: Path, environment: dict[str, str]) -> Ended:
@@ -41,21 +63,26 @@ def run_confined(name: str, command: Sequence[str], scratch: Path, environment: 
     )
     # Runs are short and side by side, so collecting garbage early or in parallel only costs time.
     runtime = {"GOMAXPROCS": "1", "GOGC": "400", "GOMEMLIMIT": f"{LIMITS.memory_megabytes // 2}MiB"}
-    try:
-        # The pipe carries nothing. It closes as the program ends, which is noticed sooner than by polling.
-        status = subprocess.run(
+    with (
+        subprocess.Popen(
             ["/bin/sh", "-c", confine, name, *command],
             cwd=scratch,
             env={"HOME": str(scratch), **runtime, **environment},
-            input=b"",
-            capture_output=True,
-            timeout=LIMITS.wall_seconds,
-        ).returncode
-    except subprocess.TimeoutExpired:
-        raise LimitError(f"{name} took over {LIMITS.wall_seconds} s") from None
-    ended = Ended(
-        status, (scratch / ".stdout").read_bytes(), (scratch / ".stderr").read_text(errors="replace")
-    )
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+        ) as process,
+        selectors.DefaultSelector() as selector,
+    ):
+        # The pipe carries nothing. It closes as the program ends, which is noticed sooner than by polling.
+        assert process.stdout
+        selector.register(process.stdout, selectors.EVENT_READ)
+        if not selector.select(LIMITS.wall_seconds):
+            process.kill()
+            raise LimitError(f"{name} took over {LIMITS.wall_seconds} s")
+        _, waited, usage = os.wait4(process.pid, 0)
+        status = process.returncode = os.waitstatus_to_exitcode(waited)
+    stdout, stderr = (scratch / ".stdout").read_bytes(), (scratch / ".stderr").read_text(errors="replace")
+    ended = Ended(status, stdout, stderr, usage.ru_utime + usage.ru_stime)
     if status in (-signal.SIGKILL, -signal.SIGXCPU):
         raise LimitError(f"{name} took over {LIMITS.cpu_seconds} s of processor time")
     if status == -signal.SIGXFSZ or len(ended.stdout) >= LIMITS.output_megabytes * 2**20:

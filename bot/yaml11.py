@@ -14,6 +14,8 @@ import yaml
 from rules.model.location import Pointer
 
 MOST_DEPTH = 200
+MOST_NODES = 2_000_000
+MOST_VALUES_DOCUMENTS = 100
 MOST_ALIASED_BYTES = 20_000_000
 
 _WORDS: dict[str, bool | None] = {
@@ -54,7 +56,10 @@ def documents(text: bytes | str) -> Iterator[Document]:
 def load_values(text: bytes | str) -> dict[str, Any]:
     """A values file. Its documents are merged, as Helm merges them."""
     values: dict[str, Any] = {}
-    for document, _ in documents(text):
+    for count, (document, _) in enumerate(documents(text)):
+        # Each merge copies what came before.
+        if count == MOST_VALUES_DOCUMENTS:
+            raise YamlError(f"it has over {MOST_VALUES_DOCUMENTS} documents", 1)
         if not isinstance(document, dict | None):
             raise YamlError("expected a mapping at the top", 1)
         values = merge(values, document or {})
@@ -109,6 +114,7 @@ class _Builder:
     duplicates: list[Pointer] = field(default_factory=list)
     aliased: int = 0
     deepest: int = 0
+    nodes: int = 0
 
     def documents(self, events: Iterator[Any]) -> Iterator[Document]:
         for event in events:
@@ -159,6 +165,9 @@ class _Builder:
                 raise YamlError(f"nested over {MOST_DEPTH} deep", event.start_mark.line + 1)
 
     def _add(self, value: Any, event: Any) -> None:
+        self.nodes += 1
+        if self.nodes > MOST_NODES:
+            raise YamlError(f"it has over {MOST_NODES:,} keys and values", event.start_mark.line + 1)
         top = self.stack[-1]
         if type(top.value) is list:
             top.value.append(value)

@@ -1,6 +1,7 @@
 """The files of one commit. Links resolve inside the tree or not at all."""
 
 import posixpath
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
@@ -8,7 +9,10 @@ from functools import cache, cached_property
 from bot.errors import LimitError
 from bot.git.repository import Repository
 
+MOST_LINKS = 10_000
 MOST_LINKS_IN_A_PATH = 40
+MOST_STEPS_IN_A_PATH = 256
+LONGEST_LINK = 1024
 MOST_FILES = 20_000
 MOST_BYTES = 100_000_000
 
@@ -51,14 +55,18 @@ class Tree:
         files: dict[str, str] = {}
         real = self.resolve(folder)
         pending = [("", real, [real])] if real else []
-        for seen, (prefix, current, above) in enumerate(pending):
-            if seen + len(files) > MOST_FILES:
+        seen = 0
+        for prefix, current, above in pending:
+            seen += len(self._children.get(current, ()))
+            if seen > MOST_FILES:
                 raise LimitError(f"it has over {MOST_FILES:,} files")
             for name in self._children.get(current, ()):
                 # Git can store the name `..`, although it will not check it out.
                 target = None if name in (".", "..") else self.resolve(f"{current}/{name}")
                 if target and self.is_file(target):
                     files[prefix + name] = target
+                elif len(above) > MOST_STEPS_IN_A_PATH:
+                    raise LimitError(f"its folders are nested over {MOST_STEPS_IN_A_PATH} deep")
                 elif target and not any(within(each, target) for each in above):
                     pending.append((f"{prefix}{name}/", target, [*above, target]))
         return files
@@ -68,13 +76,17 @@ class Tree:
         return {target for _, target in self._reach(path) if target}
 
     def _reach(self, path: str) -> Iterator[tuple[str, str | None]]:
-        pending, seen = [path], {path}
+        pending, seen, entered = [path], {path}, set()
         for current in pending:
             target = self.resolve(current)
             yield current, target
-            links = [link for link in self._links if target and link not in seen and within(link, target)]
-            pending += links
-            seen.update(links)
+            if target and target not in entered:
+                entered.add(target)
+                # "0" comes right after "/".
+                first, last = (bisect_left(self._link_paths, target + mark) for mark in "/0")
+                links = [link for link in self._link_paths[first:last] if link not in seen]
+                pending += links
+                seen.update(links)
 
     def _fingerprint(self, path: str) -> str:
         """Changes whenever anything that `walk` or `read` would give for the path does."""
@@ -82,7 +94,9 @@ class Tree:
 
     def _resolve(self, path: str) -> str | None:
         real, pending, followed = "", path.split("/")[::-1], 0
-        while pending:
+        for _ in range(MOST_STEPS_IN_A_PATH):
+            if not pending:
+                return real or None
             name = pending.pop()
             if name == "..":
                 if not real:
@@ -102,17 +116,24 @@ class Tree:
                     return None
                 else:
                     real = step
-        return real or None
+        return None
 
     def _oid(self, path: str) -> str:
         return self._entries[path].rpartition(" ")[2]
 
     @cached_property
+    def _link_paths(self) -> list[str]:
+        paths = sorted(path for path, entry in self._entries.items() if entry.startswith(_LINK))
+        if len(paths) > MOST_LINKS:
+            raise LimitError(f"the commit has over {MOST_LINKS:,} links")
+        return paths
+
+    @cached_property
     def _links(self) -> dict[str, str]:
-        paths = [path for path, entry in self._entries.items() if entry.startswith(_LINK)]
+        paths = self._link_paths
         oids = [self._oid(path) for path in paths]
-        if oids and max(self.repository.sizes(oids)) > 4096:
-            raise LimitError("a link's target is over 4,096 bytes long")
+        if oids and max(self.repository.sizes(oids)) > LONGEST_LINK:
+            raise LimitError(f"a link's target is over {LONGEST_LINK:,} bytes long")
         targets = self.repository.blobs(oids) if oids else []
         return {path: target.decode(errors="replace") for path, target in zip(paths, targets, strict=True)}
 

@@ -7,17 +7,23 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from bot.errors import LimitError
+
+MOST_ACTIONS = 200_000
+
+# An unclosed string ends with its line. Seeking its end again from each quote would be quadratic.
+STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rb"\{\{-?\s*/\*.*?(?:\*/\s*-?\}\}|\Z)", re.DOTALL)
-_ACTION = re.compile(rb"""\{\{-?\s*((?:[^}"`]+|"(?:[^"\\\n]|\\.)*"|`[^`]*`|["`]|\}(?!\}))*+)""")
+_ACTION = re.compile(rb"""\{\{-?\s*((?:[^}"`']+|'\\?"'|%s|`[^`]*`|[`']|\}(?!\}))*+)""" % STRING.encode())
 _KEYWORD = re.compile(r'(if|range|with|block|define|end)\b\s*(?:"([^"]*)")?')
 _CALL = re.compile(
-    r'(?<![\w.$])(?:include|template)\s+(?:\\?"([^"\\]*)\\?"|(?=[$(.])(?!.*Template\.BasePath))'
+    r'(?<![\w.$])(?:include|template)\s+(?:\\?"([^"\\]*)\\?"|(?=[$(.])(?!.{0,200}Template\.BasePath))'
 )
 
 
 def actions(text: bytes) -> Iterator[str]:
     if b"{{" in text:
-        yield from (action.decode(errors="replace") for action in _ACTION.findall(_COMMENT.sub(b"", text)))
+        yield from (found[1].decode(errors="replace") for found in _ACTION.finditer(_COMMENT.sub(b"", text)))
 
 
 def calls_helpers(code: str) -> bool:
@@ -29,12 +35,16 @@ class Helpers:
 
     def __init__(self) -> None:
         self._bodies: dict[str, list[str]] = defaultdict(list)
+        self._room = MOST_ACTIONS
 
     def take_from(self, text: bytes) -> list[str]:
         """Keep the file's helpers, and give the actions outside them."""
         outside: list[str] = []
         body, depth = outside, 0
         for action in actions(text):
+            self._room -= 1
+            if self._room < 0:
+                raise LimitError(f"its templates have over {MOST_ACTIONS:,} actions")
             keyword, name = found.groups() if (found := _KEYWORD.match(action)) else (None, None)
             if keyword == "define" and name and body is outside:
                 body, depth = self._bodies[name], 0

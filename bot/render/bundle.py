@@ -2,11 +2,12 @@
 
 import io
 import posixpath
+import re
 import tarfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import msgspec
@@ -19,6 +20,8 @@ from rules.model.manifest import mappings, text
 from rules.model.release import Cause, Chart, Failure
 
 MOST_NESTED_ARCHIVES = 5
+MOST_SUBCHARTS = 500
+_PACKED_SUBCHART = re.compile(r"(charts/[^/]+/)*charts/[^/]+\.tgz")
 
 
 class File(NamedTuple):
@@ -41,38 +44,50 @@ class Bundle:
             origins |= {f"charts/{name}/{inside}": real for inside, real in tree.walk(path).items()}
         contents = tree.read_all([*origins.values(), *chart.values_files])
         self.files: dict[str, File] = {}
-        self._room = MOST_BYTES
+        self._room = MOST_BYTES - sum(map(len, contents))
+        self._names_left = MOST_FILES
+        self.metadata = cache(self._metadata)
         for (name, origin), data in zip(origins.items(), contents, strict=False):
             self._add(name, File(origin, data), depth=0)
         if chart.values_files:
             self.files["values.yaml"] = _merged(list(map(File, chart.values_files, contents[len(origins) :])))
 
     def _add(self, name: str, file: File, depth: int) -> None:
-        # Helm would read a backslash as a folder, and so find files that were never inspected here.
-        if "\\" in name or posixpath.normpath(name) != name or name.startswith(("/", "..")):
+        # To Helm a backslash ends a folder and a NUL ends the name: it would find files not inspected here.
+        if "\\" in name or "\0" in name or posixpath.normpath(name) != name or name.startswith(("/", "..")):
             return
-        self._room -= len(file.data)
-        if len(self.files) >= MOST_FILES or depth > MOST_NESTED_ARCHIVES:
-            raise LimitError(
-                f"it has over {MOST_FILES:,} files, or archives over {MOST_NESTED_ARCHIVES} deep"
-            )
-        if name.endswith(".tgz") and name.split("/")[-2:-1] == ["charts"]:
+        if depth > MOST_NESTED_ARCHIVES:
+            raise LimitError(f"its archives are nested over {MOST_NESTED_ARCHIVES} deep")
+        if _PACKED_SUBCHART.fullmatch(name):
             # Unpacked here, so that what is inspected is exactly what Helm gets.
             for inside, data in self._unpack(file):
                 self._add(f"{name}.d/{inside}", File(file.origin, data), depth + 1)
         else:
+            self._count_name()
             self.files[name] = file
+
+    def _count_name(self) -> None:
+        self._names_left -= 1
+        if self._names_left < 0:
+            raise LimitError(f"it has over {MOST_FILES:,} files")
+
+    @property
+    def size(self) -> int:
+        return MOST_BYTES - self._room
 
     def _unpack(self, file: File) -> Iterator[tuple[str, bytes]]:
         try:
             plain = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(file.data, max(self._room, 1))
-            if len(plain) >= self._room:
+            self._room -= len(plain)
+            if self._room <= 0:
                 raise LimitError(f"its files come to over {MOST_BYTES // 10**6} MB once unpacked")
             with tarfile.open(fileobj=io.BytesIO(plain), mode="r:") as archive:
                 for member in archive:
+                    # Folders count too, and a negative size can make an archive repeat for ever.
+                    self._count_name()
                     if member.isreg() and not member.issparse() and (content := archive.extractfile(member)):
                         yield posixpath.normpath(member.name.partition("/")[2]), content.read()
-        except (tarfile.TarError, zlib.error) as error:
+        except (tarfile.TarError, zlib.error, ValueError, OverflowError, RecursionError) as error:
             raise BrokenChartError(f"not a chart archive: {error}", Location(file.origin)) from None
 
     @cached_property
@@ -96,7 +111,7 @@ class Bundle:
         file = self.file(helm_path)
         return file.origin if file else f"{self.chart.path}/Chart.yaml"
 
-    def metadata(self, folder: str) -> dict[str, Any]:
+    def _metadata(self, folder: str) -> dict[str, Any]:
         """Empty where it is unreadable, which Helm will say better."""
         merged: dict[str, Any] = {}
         for name in f"{folder}Chart.yaml", f"{folder}requirements.yaml":
@@ -119,7 +134,7 @@ class Bundle:
         pending = [("", "")]
         for prefix, folder in pending:
             dependencies = [entry for _, entry in mappings(self.metadata(folder), "dependencies")]
-            for subchart in self.subcharts(folder) if len(pending) < MOST_FILES else ():
+            for subchart in self.subcharts(folder) if len(pending) < MOST_SUBCHARTS else ():
                 name = text(self.metadata(subchart), "name")
                 aliases = {text(entry, "alias") for entry in dependencies if entry.get("name") == name}
                 pending += [(f"{prefix}charts/{alias}/", subchart) for alias in {name, *aliases} if alias]

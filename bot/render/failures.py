@@ -2,22 +2,27 @@
 
 import re
 
+from bot.confined import Stopwatch
 from bot.render.bundle import Bundle
 from bot.yaml11 import YamlError, documents, load_values
 from rules.model.location import Location, Pointer
 from rules.model.release import Cause, Failure
 
 UNPARSED = re.compile(r"YAML parse error on (\S+): ")
-_POSITION = re.compile(r"([^\s(\"]+/templates/[^\s:]+):(\d+)(?::\d+)?")
+_POSITION = re.compile(r"(?<![^\s(\"])([^\s(\"]+/templates/[^\s:]+):(\d+)(?::\d+)?")
 _NOISE = re.compile(
     r"\s*Use --debug flag to render out invalid YAML|error converting YAML to JSON: |^template: |^level=.*",
     re.MULTILINE,
 )
 _KEY = re.compile(r"""(\s*(?:- +)*)["']?([\w./-]+)["']?:(?:\s|$)""")
 LONGEST_REASON = 500
+_LONGEST_ERROR = 8000
 
 
-def explain(error: str, printed: str, bundle: Bundle) -> Failure:
+def explain(error: str, printed: str, bundle: Bundle, watch: Stopwatch) -> Failure:
+    # A chart writes its own errors, and the patterns here are not linear.
+    if len(error) > _LONGEST_ERROR:
+        error = f"{error[: _LONGEST_ERROR // 2]} {error[-_LONGEST_ERROR // 2 :]}"
     error = _NOISE.sub("", error)
     if unparsed := UNPARSED.match(error):
         location = _unparsed_line(bundle.origin(unparsed[1]), unparsed[1], printed)
@@ -31,17 +36,18 @@ def explain(error: str, printed: str, bundle: Bundle) -> Failure:
         return _failure(cause, error[innermost.end() :].lstrip("): \n"), location)
     if error.startswith("values don't meet the specifications"):
         return _failure(Cause.REFUSED, error, Location(bundle.origin("/values.schema.json")))
-    return _failure(Cause.BROKEN, error, _unreadable_file(bundle))
+    return _failure(Cause.BROKEN, error, _unreadable_file(bundle, watch))
 
 
 def _failure(cause: Cause, reason: str, location: Location) -> Failure:
     return Failure(cause, " ".join(reason.split())[:LONGEST_REASON].rstrip("."), location)
 
 
-def _unreadable_file(bundle: Bundle) -> Location:
+def _unreadable_file(bundle: Bundle, watch: Stopwatch) -> Location:
     """Helm names the subchart whose values it cannot load, but not the file."""
     for name, file in bundle.files.items():
         if name.rpartition("/")[2] in ("values.yaml", "Chart.yaml"):
+            watch.check()
             try:
                 load_values(file.data)
             except YamlError as error:

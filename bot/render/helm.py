@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bot import confined
-from bot.confined import Ended, run_confined
+from bot.confined import Ended, Stopwatch, run_confined
 from bot.errors import CozybotError
-from bot.tools import installed
+from bot.tools import program
 from rules.model.release import ReleaseKey
 
 # The one in helm-controller 1.5. Helm 4.2 differs: it ignores a null over a subchart's default.
@@ -35,11 +34,7 @@ class Outcome(NamedTuple):
 
 
 def find_helm(*, offline: bool = False) -> Path:
-    if named := os.environ.get("COZYBOT_HELM"):
-        if not (found := shutil.which(named)):
-            raise CozybotError(f"COZYBOT_HELM is {named}, which is not a program.")
-        return Path(found).absolute()
-    return installed("kubernetes-helm", HELM_VERSION, offline=offline) / "helm"
+    return program("helm", "kubernetes-helm", HELM_VERSION, offline=offline)
 
 
 @dataclass(frozen=True)
@@ -59,15 +54,17 @@ class Helm:
         cluster: str,
         options: Sequence[str],
         zone: str,
+        watch: Stopwatch,
     ) -> Outcome:
         with TemporaryDirectory(prefix="cozybot-helm-") as folder:
             scratch = Path(folder)
             (scratch / "chart.tgz").write_bytes(archive)
             (scratch / "values.json").write_bytes(values)
+            (scratch / "out/in").mkdir(parents=True)
             arguments = [
                 *("template", "--dry-run=server", "--include-crds", "--skip-tests", "--values=values.json"),
                 # With the output in files, Helm has no manifest left to check against the cluster.
-                *("--output-dir=out", "--disable-openapi-validation"),
+                *("--output-dir=out/in", "--disable-openapi-validation"),
                 *(f"--namespace={release.namespace}", *options, "--", release.name, "./chart.tgz"),
             ]
             environment = {
@@ -82,13 +79,15 @@ class Helm:
                 "HTTPS_PROXY": cluster,
             }
             ended = run_confined("Helm", [str(self.binary), *arguments], scratch, environment)
-            return self._failure(ended) if ended.status else Outcome(_output(scratch / "out"))
+            watch.check(ended.cpu_seconds)
+            return self._failure(ended, cluster) if ended.status else Outcome(_output(scratch / "out"))
 
-    def _failure(self, ended: Ended) -> Outcome:
+    def _failure(self, ended: Ended, cluster: str) -> Outcome:
         _, found, error = f"\n{ended.stderr}".partition("\nError: ")
         if re.match(r"write .*: file too large", error):
             raise confined.LIMITS.too_much_output()
-        if _TROUBLE.match(error):
+        # Only a request that got no answer has the cluster's address in its error.
+        if _TROUBLE.match(error) or cluster in error:
             raise OSError(f"Helm could not run: {error.strip()}")
         if not found:
             raise CozybotError(
@@ -98,7 +97,8 @@ class Helm:
 
 
 def _output(folder: Path) -> dict[str, bytes]:
+    """Helm writes one folder further down, since a chart can call itself `..`."""
     paths = sorted(Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
     if sum(path.stat().st_size for path in paths) > confined.LIMITS.output_megabytes * 2**20:
         raise confined.LIMITS.too_much_output()
-    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+    return {str(path.relative_to(folder)).removeprefix("in/"): path.read_bytes() for path in paths}

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 from functools import cached_property
 
+from bot.confined import Stopwatch
 from bot.render.apiserver import serving
 from bot.render.bundle import Bundle
 from bot.render.cache import digest
@@ -38,19 +39,21 @@ class Job:
     def answered_key(self, paths: tuple[str, ...]) -> str:
         return digest(self.key, [(path, self.session.answer(path)[0].body) for path in paths])
 
-    def run(self, helm: Helm, bundle: Bundle) -> Render:
-        first = self._sample(helm, bundle, 0)
+    def run(self, helm: Helm, bundle: Bundle, watch: Stopwatch) -> Render:
+        first = self._sample(helm, bundle, watch, 0)
         if first.error and UNPARSED.match(first.error):
-            first = first._replace(printed=self._sample(helm, bundle, 0, "--debug").printed)
+            first = first._replace(printed=self._sample(helm, bundle, watch, 0, "--debug").printed)
         lookups = tuple(sorted(self.session.lookups))
         if first.error:
-            return Render(failure=explain(first.error, first.printed, bundle), lookups=lookups)
+            return Render(failure=explain(first.error, first.printed, bundle, watch), lookups=lookups)
         if self.traits.reads_clock:
             time.sleep(1 - time.time() % 1)
-        others = [self._sample(helm, bundle, number) for number in range(1, self.traits.samples)]
+        others = [self._sample(helm, bundle, watch, number) for number in range(1, self.traits.samples)]
         samples = [each.files for each in (first, *others)]
         return Render(
-            objects=tuple(manifests(samples, bundle, self.release.namespace, unsorted=self.traits.unsorted)),
+            objects=tuple(
+                manifests(samples, bundle, self.release.namespace, watch, unsorted=self.traits.unsorted)
+            ),
             lookups=lookups,
             unmet_capabilities=tuple(sorted(self.traits.capabilities - set(self.session.capabilities))),
             omissions=tuple(
@@ -59,7 +62,7 @@ class Job:
             ),
         )
 
-    def _sample(self, helm: Helm, bundle: Bundle, number: int, *extra: str) -> Outcome:
+    def _sample(self, helm: Helm, bundle: Bundle, watch: Stopwatch, number: int, *extra: str) -> Outcome:
         options = [*extra]
         options += ["--skip-schema-validation"] if self.traits.outside_references else []
         options += ["--is-upgrade"] if self.is_upgrade else []
@@ -68,5 +71,5 @@ class Job:
         options += [f"--api-versions={name}" for name in self.session.capabilities]
         with serving(self.session) as cluster:
             return helm.template(
-                self.release, bundle.archive, self.values, cluster, options, _ZONES[number % 2]
+                self.release, bundle.archive, self.values, cluster, options, _ZONES[number % 2], watch
             )

@@ -6,6 +6,8 @@ from typing import Any
 
 import msgspec
 
+from bot import confined
+from bot.confined import Stopwatch
 from bot.render.bundle import BrokenChartError, Bundle
 from bot.render.volatile import masked, orderless
 from bot.yaml11 import Document, YamlError, documents
@@ -15,19 +17,28 @@ from rules.model.manifest import Manifest, dig, mappings, text
 
 
 def manifests(
-    samples: Sequence[dict[str, bytes]], bundle: Bundle, namespace: str, *, unsorted: bool = False
+    samples: Sequence[dict[str, bytes]],
+    bundle: Bundle,
+    namespace: str,
+    watch: Stopwatch,
+    *,
+    unsorted: bool = False,
 ) -> Iterator[Manifest]:
     """Each sample is the text of each template, from one render of the same input."""
+    # Aliases make objects larger than their text.
+    room = confined.LIMITS.output_megabytes * 2**20
     for helm_path, rendered in samples[0].items():
         template = bundle.origin(helm_path)
         in_crds_folder = "/crds/" in helm_path and "/templates/" not in helm_path
-        first = list(_objects(rendered, template))
+        first = list(_objects(rendered, template, watch))
         texts = {sample.get(helm_path, rendered) for sample in samples} - {rendered}
-        others = [other for each in texts if len(other := list(_objects(each, template))) == len(first)]
+        others = [
+            other for each in texts if len(other := list(_objects(each, template, watch))) == len(first)
+        ]
         for versions in zip(first, *others, strict=True):
             volatile: list[Pointer] = []
             body = masked([version.value for version in versions], volatile)
-            yield manifest(
+            made = manifest(
                 body,
                 template,
                 namespace,
@@ -36,6 +47,10 @@ def manifests(
                 duplicate_keys=versions[0].duplicate_keys,
                 volatile=tuple(volatile),
             )
+            watch.check()
+            if (room := room - len(made.json)) < 0:
+                raise confined.LIMITS.too_much_output()
+            yield made
 
 
 def manifest(
@@ -61,9 +76,10 @@ def manifest(
     )
 
 
-def _objects(rendered: bytes, template: str) -> Iterator[Document]:
+def _objects(rendered: bytes, template: str, watch: Stopwatch) -> Iterator[Document]:
     try:
         for document in documents(rendered):
+            watch.check()
             body = document.value
             if text(body, "kind").endswith("List") and isinstance(body.get("items"), list):
                 for index, item in mappings(body, "items"):

@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import msgspec
 
+from bot.confined import Stopwatch
 from bot.errors import LimitError
 from bot.git.tree import Tree
 from bot.render.bundle import BrokenChartError, Bundle
@@ -28,6 +28,10 @@ from rules.model.release import Cause, Chart, Failure, ReleaseKey, Render
 
 # One endless library would otherwise cost the time limit once for every chart that uses it.
 MOST_LIMITS_HIT = 2
+# So would a library that stays just within it. What charts take beyond SLOW_SECONDS each is added up.
+SLOW_SECONDS = 3
+MOST_SLOW_SECONDS = 30
+_KEPT_BUNDLE_BYTES = 100_000_000
 _LOOKUP_HISTORIES = 8
 _NAME = re.compile(r"[a-z0-9][-a-z0-9.]{0,252}")
 Histories = tuple[tuple[str, ...], ...]
@@ -41,7 +45,9 @@ class Renderer:
         self._helm = helm
         self._pool = pool
         self._progress = progress
-        self._bundle = lru_cache(maxsize=256)(Bundle)
+        self._bundles: dict[tuple[Tree, Chart], Bundle] = {}
+        self._bundle_room = _KEPT_BUNDLE_BYTES
+        self._slow_seconds: dict[Tree, float] = defaultdict(float)
         self._locks: dict[str, Lock] = defaultdict(Lock)
         self._limits_hit: dict[Tree, int] = defaultdict(int)
 
@@ -65,8 +71,11 @@ class Renderer:
     def traits(self, tree: Tree, chart: Chart, values: dict[str, Any]) -> Traits | Failure:
         chart_id = _chart_id(tree, chart)
         if (traits := self._known_traits(chart_id)) is None:
+            if skipped := self._skipped(tree, chart):
+                return skipped
             try:
-                traits = chart_traits(self._bundle(tree, chart))
+                with self._timed(tree) as watch:
+                    traits = chart_traits(self._bundle(tree, chart), watch)
                 self.cache.put(chart_id, traits)
             except (BrokenChartError, LimitError) as error:
                 traits = _failure(error, chart)
@@ -98,6 +107,36 @@ class Renderer:
         job = Job(_chart_id(tree, chart), traits, release, given, session, is_upgrade)
         return self._cached(job) or self._pool.submit(self._render, job, tree, chart)
 
+    def _bundle(self, tree: Tree, chart: Chart) -> Bundle:
+        """Kept while there is room: a large library is in the bundle of every chart that uses it."""
+        if not (bundle := self._bundles.get((tree, chart))):
+            bundle = Bundle(tree, chart)
+            if bundle.size <= self._bundle_room:
+                self._bundle_room -= bundle.size
+                self._bundles[tree, chart] = bundle
+        return bundle
+
+    @contextmanager
+    def _timed(self, tree: Tree) -> Iterator[Stopwatch]:
+        watch = Stopwatch()
+        try:
+            yield watch
+            if watch.seconds > SLOW_SECONDS:
+                self._slow_seconds[tree] += watch.seconds - SLOW_SECONDS
+                if self._slow_seconds[tree] > MOST_SLOW_SECONDS:
+                    raise LimitError(
+                        f"it and other slow charts took over {MOST_SLOW_SECONDS} s of processor time"
+                    )
+        except LimitError:
+            self._limits_hit[tree] += 1
+            raise
+
+    def _skipped(self, tree: Tree, chart: Chart) -> Failure | None:
+        if self._limits_hit[tree] < MOST_LIMITS_HIT:
+            return None
+        reason = "it was skipped, after other charts hit a limit"
+        return Failure(Cause.UNAVAILABLE, reason, Location(f"{chart.path}/Chart.yaml"))
+
     def _known_traits(self, chart_id: str) -> Traits | Failure | None:
         return self.cache.get(chart_id, Traits)
 
@@ -109,27 +148,26 @@ class Renderer:
 
     def _histories(self, job: Job) -> Histories:
         """What earlier renders of this job looked up. One with the same answers has the same output."""
-        return (self.cache.get(job.key, Histories) or ()) if job.traits.looks_up else ((),)
+        return self.cache.get(job.key, Histories) or ((),)
 
     def _render(self, job: Job, tree: Tree, chart: Chart) -> Render:
         with self._locks[job.key]:
             if render := self._cached(job):
                 return render
-            if self._limits_hit[tree] >= MOST_LIMITS_HIT:
-                reason = "it was skipped, after other charts hit a limit"
-                return Render(
-                    failure=Failure(Cause.UNAVAILABLE, reason, Location(f"{chart.path}/Chart.yaml"))
-                )
+            if skipped := self._skipped(tree, chart):
+                return Render(failure=skipped)
             self._progress(f"Rendering {job.release}")
             try:
-                render = job.run(self._helm, self._bundle(tree, chart))
+                with self._timed(tree) as watch:
+                    render = job.run(self._helm, self._bundle(tree, chart), watch)
             except (BrokenChartError, LimitError) as error:
                 render = Render(failure=_failure(error, chart))
             # A limit may be the machine's fault, so the next run tries again.
             limited = bool(render.failure and render.failure.cause is Cause.LIMIT)
-            self._limits_hit[tree] += limited
             keep = self.cache.remember if limited else self.cache.put
-            paths = tuple(sorted(job.session.asked)) if job.traits.looks_up else ()
+            # A template that the chart computes can hold a lookup which its text does not show.
+            looked_up = job.traits.looks_up or job.session.lookups
+            paths = tuple(sorted(job.session.asked)) if looked_up else ()
             keep(job.answered_key(paths), render)
             if paths not in (histories := self._histories(job)):
                 keep(job.key, (paths, *histories)[:_LOOKUP_HISTORIES])

@@ -10,7 +10,8 @@ from contextlib import suppress
 
 from msgspec import Struct, structs
 
-from bot.render.actions import Helpers, actions, calls_helpers
+from bot.confined import Stopwatch
+from bot.render.actions import STRING, Helpers, actions, calls_helpers
 from bot.render.bundle import Bundle
 from bot.render.manifests import served
 from bot.render.schemas import outside_references
@@ -18,7 +19,8 @@ from bot.render.shared_values import EVERYTHING, Reads, shared_reads
 from bot.yaml11 import YamlError, documents
 from rules.model.api import Api
 
-_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
+# A quote in a raw string or a character starts no string.
+_STRING = re.compile(rf"""(?P<raw>`[^`]*`|'\\?"')|{STRING}""")
 _CAPABILITY = re.compile(r'APIVersions\.Has\s+"([^"\\]*)"')
 _LOOKUP_KIND = re.compile(r'\blookup\s+(?:"[^"]*"|\S+)\s+"(\w+)"')
 _CALL = r"(?<![\w.$])(?:%s)(?![\w.])"
@@ -59,11 +61,12 @@ class Traits(Struct, frozen=True):
         return Traits(*(one | two if isinstance(one, frozenset) else max(one, two) for one, two in pairs))
 
 
-def chart_traits(bundle: Bundle) -> Traits:
+def chart_traits(bundle: Bundle, watch: Stopwatch) -> Traits:
     helpers = Helpers()
     own: list[str] = []
     subcharts: list[str] = []
     for name, file in bundle.files.items():
+        watch.check()
         if not _is_inert(name):
             (subcharts if name.startswith("charts/") else own).extend(helpers.take_from(file.data))
     code = helpers.reached_by(own)
@@ -72,7 +75,7 @@ def chart_traits(bundle: Bundle) -> Traits:
     traits = _traits(code) | structs.replace(_traits(helpers.reached_by(subcharts)), shared_reads=frozenset())
     return traits | Traits(
         shared_reads=frozenset(name.decode() for name in re.findall(rb'"(_\w+)"', schema)),
-        own_apis=frozenset(_own_apis(bundle) if traits.capabilities or traits.any_capability else ()),
+        own_apis=frozenset(_own_apis(bundle, watch) if traits.capabilities or traits.any_capability else ()),
         outside_references=frozenset(outside_references(bundle)),
     )
 
@@ -86,13 +89,13 @@ def values_traits(values_json: bytes) -> Traits:
 
 def _is_inert(name: str) -> bool:
     """Documentation and unit tests quote templates that never run."""
-    return "templates/" not in name and name.endswith((".md", ".gotmpl", ".patch", ".diff", "_test.yaml"))
+    return "templates/" not in name and name.endswith((".md", ".md.gotmpl", ".patch", ".diff", "_test.yaml"))
 
 
 def _traits(written: str) -> Traits:
     capabilities = _CAPABILITY.findall(written)
     # Words in a message are no calls, but a string that holds a template may be run.
-    code = _STRING.sub(lambda string: string[0] if "{{" in string[0] else '""', written)
+    code = _STRING.sub(lambda string: string[0] if string["raw"] or "{{" in string[0] else '""', written)
     reads_clock = bool(_CLOCK.search(code))
     return Traits(
         capabilities=frozenset(capabilities),
@@ -106,9 +109,10 @@ def _traits(written: str) -> Traits:
     )
 
 
-def _own_apis(bundle: Bundle) -> Iterator[Api]:
+def _own_apis(bundle: Bundle, watch: Stopwatch) -> Iterator[Api]:
     for name, file in bundle.files.items():
         if re.match(r"(charts/[^/]+/)*crds/", name):
+            watch.check()
             # The render reports a file that does not parse.
             with suppress(YamlError):
                 yield from (api for document in documents(file.data) for api in served(document.value))

@@ -75,3 +75,8 @@ def test_a_null_deletes_a_subcharts_default_as_it_does_under_flux(sample, review
     sample.write(f"{CERTS}/charts/inner/templates/a.yaml", probe)
     sample.write(f"{CERTS}/values.yaml", "inner: {settings: {names: null}}\n")
     assert review.objects("certs")["Probe a"]["value"] is None
+
+
+def test_only_a_subchart_is_unpacked(sample, evaluate):
+    sample.write(f"{CERTS}/files/charts/served.tgz", "any content")
+    assert evaluate('.Files.Get "files/charts/served.tgz"') == "any content"

@@ -70,3 +70,23 @@ def test_the_entries_that_were_used_longest_ago_are_pruned(tmp_path, monkeypatch
     cache.Cache(tmp_path, "helm").prune()
     assert [cache.Cache(tmp_path, "helm").get(key, str) for key in keys] == ["value", None, "value"]
     assert (tmp_path / "notes").exists()
+
+
+OF_CERTS = '"apps/v1" "Deployment" "acme-certs" "certs-controller").spec | toJson'
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        '{{ $quote := `"` }}{{ (lookup ' + OF_CERTS + " }}",
+        '{{ tpl (print "{" "{ (look" `up ' + OF_CERTS + ' }` "}") . }}',
+    ],
+    ids=["after a quote", "computed"],
+)
+def test_a_lookup_that_is_hard_to_see_gets_no_stale_answer(sample, review, copy):
+    sample.template(
+        "dashboard", "copy.yaml", f"apiVersion: v1\nkind: Copy\nmetadata: {{name: a}}\nspec: {copy}\n"
+    )
+    review.objects("dashboard")
+    sample.replace("packages/system/certs/templates/controller.yaml", "certs:1", "certs:2")
+    assert "certs:2" in str(review.objects("dashboard")["Copy a"])

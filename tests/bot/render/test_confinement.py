@@ -62,3 +62,22 @@ def test_a_name_is_never_read_as_an_option(sample, review):
         "packages/core/platform/sources/certs.yaml", "        releaseName: --post-renderer=/bin/true\n"
     )
     assert "not a valid namespace and release name" in review.one("render/failed").message
+
+
+def test_a_nul_in_a_packed_name_hides_no_schema(sample, review, tmp_path):
+    (host := tmp_path / "host.json").write_text('{"required": ["only-the-host-says-this"]}')
+    # A name this long goes into an extended header, where a NUL does not end it.
+    name = "inner/values.schema.json\0" + "x" * 100
+    files = {"inner/Chart.yaml": SUBCHART, name: json.dumps({"$ref": host.as_uri()})}
+    sample.write(f"{CERTS}/charts/inner.tgz", archive(files))
+    assert review.findings() == []
+
+
+def test_a_chart_cannot_hide_its_output_by_its_name(sample, review):
+    before = review.objects("certs").keys()
+    sample.replace(f"{CERTS}/Chart.yaml", "name: certs", "name: ..")
+    assert review.objects("certs").keys() == before
+
+
+def test_no_name_is_resolved(evaluate):
+    assert evaluate('getHostByName "localhost"') == ""
