@@ -72,21 +72,14 @@ def test_the_entries_that_were_used_longest_ago_are_pruned(tmp_path, monkeypatch
     assert (tmp_path / "notes").exists()
 
 
-OF_CERTS = '"apps/v1" "Deployment" "acme-certs" "certs-controller").spec | toJson'
+def test_a_lookup_that_a_chart_computes_gets_no_stale_answer(sample, evaluate):
+    given = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: given, namespace: default}\ndata: {a: %s}\n"
+    computed = 'tpl (print "{" "{ (look" `up "v1" "ConfigMap" "default" "given").data.a }` "}") .'
+    for answer in "first", "second":
+        sample.write(f"{ROOT}/templates/given.yaml", given % answer)
+        assert evaluate(computed) == answer
 
 
-@pytest.mark.parametrize(
-    "copy",
-    [
-        '{{ $quote := `"` }}{{ (lookup ' + OF_CERTS + " }}",
-        '{{ tpl (print "{" "{ (look" `up ' + OF_CERTS + ' }` "}") . }}',
-    ],
-    ids=["after a quote", "computed"],
-)
-def test_a_lookup_that_is_hard_to_see_gets_no_stale_answer(sample, review, copy):
-    sample.template(
-        "dashboard", "copy.yaml", f"apiVersion: v1\nkind: Copy\nmetadata: {{name: a}}\nspec: {copy}\n"
-    )
-    review.objects("dashboard")
-    sample.replace("packages/system/certs/templates/controller.yaml", "certs:1", "certs:2")
-    assert "certs:2" in str(review.objects("dashboard")["Copy a"])
+def test_a_quote_in_a_raw_string_hides_no_lookup(evaluate):
+    earlier = '(lookup "apps/v1" "DaemonSet" "" "").items'
+    assert evaluate(f'index (list `"` {earlier}) 1') == evaluate(earlier) != []

@@ -25,7 +25,6 @@ def impatient(monkeypatch):
     ("template", "reason"),
     [
         (ENDLESS, "over 1 s of processor time"),
-        ('# {{ repeat 2000000000 "x" }}', "over 1024 MB of memory"),
         ('kind: A\n# {{ repeat 2000000 "x" }}', "renders over 1 MB"),
     ],
 )
@@ -34,6 +33,11 @@ def test_each_limit_blocks_and_says_which(sample, review, template, reason):
     finding = review.one(RULE)
     assert finding.level is Level.ERROR
     assert reason in finding.message
+
+
+def test_so_does_the_limit_on_memory(sample, review):
+    failing(sample)
+    assert "over 1024 MB of memory" in review.one(RULE).message
 
 
 @pytest.mark.usefixtures("impatient")
