@@ -6,6 +6,9 @@ from bot.render import cache
 from bot.reports.json import json
 from tests.sample import ROOT, faults
 
+# It looks something up, so besides its install, its upgrade is rendered for each side.
+DASHBOARD = ["dashboard"] * 3
+
 
 @pytest.fixture
 def rendered(review, tmp_path):
@@ -24,13 +27,13 @@ def rendered(review, tmp_path):
 
 def test_a_chart_is_rendered_once_for_all_presets_and_nothing_else_is(sample, rendered):
     faults.tolerate_everything(sample)
-    assert rendered() == ["dashboard"]
+    assert rendered() == DASHBOARD
     assert rendered() == []
 
 
 def test_a_library_renders_its_users(sample, rendered):
     sample.replace("packages/library/acme-lib/templates/_labels.tpl", "part-of", "name")
-    assert rendered() == ["cache-example", "dashboard"]
+    assert rendered() == ["cache-example", *DASHBOARD]
 
 
 def test_cluster_values_render_only_their_readers(sample, rendered):
