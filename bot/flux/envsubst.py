@@ -97,8 +97,7 @@ def _trimmed(operator: str, value: str, pattern: str) -> str:
         part, rest = (
             (value[:length], value[length:]) if "#" in operator else (value[-length:], value[:-length])
         )
-        # Patterns are for paths: a star stops at a slash.
-        if part.count("/") == pattern.count("/") and fnmatchcase(part, pattern):
+        if fnmatchcase(part, pattern):
             return rest
     return value
 

@@ -197,7 +197,7 @@ class Kustomizations:
         try:
             if not (spec.common_metadata or (known and build.texts)):
                 return applied(build, spec, None)
-            key = digest(build.key, known, spec.prune, spec.common_metadata)
+            key = digest(build.key, known, spec.prune, spec.force, spec.common_metadata)
             if (render := self._cache.get(key, Render)) is None:
                 self._cache.put(key, render := applied(build, spec, known))
         except (BrokenError, UnavailableError, LimitError) as error:

@@ -16,6 +16,7 @@ from bot.confined import run_confined
 from bot.errors import CozybotError, LimitError
 from bot.flux.artifact import Files
 from bot.flux.inputs import Inputs
+from bot.flux.specs import has_switch
 from bot.flux.unknown import is_encrypted, without_ciphertext
 from bot.render.cache import Cache, digest
 from bot.render.failures import LONGEST_REASON
@@ -24,7 +25,7 @@ from bot.render.renderer import MOST_LIMITS_HIT
 from bot.tools import program
 from bot.yaml11 import YamlError, documents
 from rules.model.location import Location
-from rules.model.manifest import Manifest, dig, text
+from rules.model.manifest import Manifest, text
 from rules.model.release import Cause, Failure
 
 KUSTOMIZE_VERSION = "5.8.1"
@@ -164,11 +165,7 @@ def _parsed(key: str, outputs: list[Output], inputs: Inputs, namespace: str, loc
             encrypted.append(str(objects[-1]))
             continue
         objects.append(manifest(body, template, namespace))
-        switch = "kustomize.toolkit.fluxcd.io/substitute"
-        disabled = any(
-            dig(body, "metadata", each, switch) == "disabled" for each in ("labels", "annotations")
-        )
-        if "$" in printed and not disabled:
+        if "$" in printed and not has_switch(objects[-1], "substitute", "disabled"):
             texts[index] = printed
     return Build(key, tuple(objects), texts, tuple(encrypted))
 

@@ -10,15 +10,13 @@ from bot.flux.envsubst import SubstitutionError, substitute
 from bot.flux.errors import BrokenError, UnavailableError
 from bot.flux.kustomize import Build, take_origin
 from bot.flux.sources import Objects
-from bot.flux.specs import KustomizationSpec, PostBuild
+from bot.flux.specs import KustomizationSpec, PostBuild, has_switch
 from bot.flux.unknown import marked
 from bot.layouts.values import content
 from bot.render.manifests import manifest
 from bot.yaml11 import YamlError, load_values, merge
 from rules.model.manifest import VOLATILE, Manifest
 from rules.model.release import Render
-
-_PRUNE = "kustomize.toolkit.fluxcd.io/prune"
 
 
 class Variables(NamedTuple):
@@ -96,10 +94,11 @@ def _substituted(built: Manifest, printed: str, known: Variables, unknown: set[s
 
 
 def _staged(each: Manifest, spec: KustomizationSpec, used: set[tuple[str, str]]) -> Manifest:
-    """The model's `crds/` is for what is applied ahead of the rest, and for what is never deleted."""
-    kept = not spec.prune or (
-        _PRUNE.encode() in each.json
-        and any(each.get("metadata", field, _PRUNE) == "disabled" for field in ("labels", "annotations"))
-    )
+    """Says how Flux applies it, in the terms that the model has from Helm."""
+    if each.kind == "Job" and (spec.force or has_switch(each, "force", "enabled")):
+        # Like a hook, it is made anew when it changes.
+        return structs.replace(each, hooks=("post-install", "post-upgrade"))
+    # `crds/` is for what is applied ahead of the rest, and for what is never deleted.
     early = each.kind == "Namespace" or any((api.group, api.kind) in used for api in each.serves)
+    kept = not spec.prune or has_switch(each, "prune", "disabled")
     return structs.replace(each, in_crds_folder=True) if kept or early else each

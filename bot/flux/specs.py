@@ -44,6 +44,7 @@ class KustomizationSpec(Spec):
     health_checks: tuple[Reference, ...] = ()
     wait: bool = False
     prune: bool = False
+    force: bool = False
     suspend: bool = False
     kube_config: dict[str, Any] | None = None
 
@@ -54,6 +55,14 @@ def kustomization_key(namespace: str, name: str) -> ReleaseKey:
 
 def kind_and_name(key: ReleaseKey) -> tuple[str, str]:
     return "Kustomization" if key.name.endswith(_MARK) else "HelmRelease", key.name.removesuffix(_MARK)
+
+
+def has_switch(manifest: Manifest, name: str, value: str) -> bool:
+    """Flux takes its settings for one object from a label or an annotation."""
+    key = f"{KUSTOMIZATION[0]}/{name}"
+    return key.encode() in manifest.json and any(
+        manifest.get("metadata", field, key) == value for field in ("labels", "annotations")
+    )
 
 
 def bare_plan(manifest: Manifest, parent: Plan) -> Plan:

@@ -36,9 +36,17 @@ apis:
   - security.openshift.io/v1
   - vpcresources.k8s.aws/v1beta1
 
+options:
+  # An umbrella chart takes seconds to render, and each option renders it on both sides.
+  budget: 4
+
 manifest:
   # The layout itself finds a `dependsOn` that names nothing, since it knows what an unchecked source may hide.
   created: {HelmRelease: ["*"]}
+
+review:
+  # A Kustomization does not prune what another has taken over, so such a move is a race at worst.
+  levels: {upgrade/object-moved: warning}
 
 scheduling:
   pools:

@@ -17,7 +17,7 @@ def expand(text):
         ("${NONE:=x} ${NONE:-${UP}y} ${NONE=} ${UP:-x}", "x WEBy  WEB"),
         ("${#A} ${A^} ${A^^} ${UP,} ${UP,,}", "16 Web.acme.example WEB.ACME.EXAMPLE wEB web"),
         ("${A:4} ${A:4:4} ${A:99}", "acme.example acme "),
-        ("${A#*.} ${A##*.} ${A%.*} ${A%%.*} ${P##*/}", "acme.example example web.acme web b/c"),
+        ("${A#*.} ${A##*.} ${A%.*} ${A%%.*} ${P##*/}", "acme.example example web.acme web c"),
         (
             r"${A/./-} ${A//./-} ${P//\//} ${A/#web/x} ${A/%example/x}",
             "web-acme.example web-acme-example abc x.acme.example web.acme.x",

@@ -190,3 +190,30 @@ def test_a_dropped_namespace_does_not_block(sample, review):
     sample.commit()
     sample.remove("infrastructure/certs/old.yaml")
     assert review.one("upgrade/data-removed").level is Level.WARNING
+
+
+@pytest.mark.parametrize(("force", "rules"), [("false", ["upgrade/immutable-field"]), ("true", [])])
+def test_a_job_may_change_only_with_force(sample, review, force, rules):
+    pod = {"restartPolicy": "Never", "containers": [{"name": "seed", "image": "seed:1"}]}
+    sample.add(
+        "infrastructure/certs/job.yaml", resource("batch/v1", "Job", "seed", spec={"template": {"spec": pod}})
+    )
+    sample.append(CERTS, f"  force: {force}\n")
+    sample.commit()
+    sample.replace("infrastructure/certs/job.yaml", "seed:1", "seed:2")
+    assert [each.rule for each in errors(review)] == rules
+
+
+def test_an_object_may_move_to_an_earlier_kustomization(sample, review):
+    sample.add("apps/shop/motd.yaml", resource("v1", "ConfigMap", "motd", "shop"))
+    sample.append(OVERLAY, "- motd.yaml\n")
+    sample.commit()
+    sample.replace(OVERLAY, "- motd.yaml\n", "")
+    sample.git("mv", "apps/shop/motd.yaml", "infrastructure/certs")
+    assert review.one("upgrade/object-moved").level is Level.WARNING
+
+
+def test_an_object_can_opt_out_of_substitution(sample, built):
+    switch = "  annotations: {kustomize.toolkit.fluxcd.io/substitute: disabled}\nspec:"
+    sample.replace("apps/shop/certificate.yaml", "spec:", switch)
+    assert built("shop")["Certificate web"]["spec"] == {"host": "shop.${DOMAIN}"}
