@@ -17,7 +17,7 @@ from rules.model.release import Render, Role
 def plain_helm(clone: Path, revision: str, cache_dir: Path) -> Cost:
     """Only Helm is timed. The checkout and the values are made beforehand, and a render may fail."""
     platform = pipeline.render(pipeline.Request(repo=clone, head=revision, cache_dir=cache_dir))
-    commands = []
+    commands: list[list[str | Path]] = []
     with TemporaryDirectory() as folder:
         archive = subprocess.run(["git", "archive", revision], cwd=clone, capture_output=True, check=True)
         subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
