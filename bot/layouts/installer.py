@@ -1,10 +1,12 @@
 """Plays one preset's install: each release is rendered against the cluster that it would find."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from copy import copy
 from dataclasses import replace
 
 from bot.layouts.layout import Layout
+from bot.layouts.reach import reaches_others
 from bot.layouts.setup import Declared, Setup
 from bot.layouts.site import finished
 from bot.layouts.tenants import application_plans, spare_plans, stand_in_tenant
@@ -33,6 +35,7 @@ class Installer:
         self._site = layout.site(renderer, Render(given))
         self._declared = Declared()
         self._ordering = Ordering()
+        self._plans: dict[ReleaseKey, Plan] = {}
         self._depths: dict[ReleaseKey, int] = {}
         self._releases: dict[ReleaseKey, Release] = {}
         self._eventual: dict[ReleaseKey, Render] = {}
@@ -42,9 +45,7 @@ class Installer:
     def makes_a_difference(self) -> bool:
         """Whether the option reaches any release."""
         root, plain = finished(self._root_render), self._unchanged
-        if plain is None or (root.digests, root.failure) != (plain.root.render.digests, plain.root.failure):
-            return True
-        return not plain.releases.keys().isdisjoint(self._setup.overrides)
+        return plain is None or _outcome(root) != _outcome(plain.root.render) or bool(self._setup.overrides)
 
     def install(self) -> Preset:
         root = finished(self._root_render)
@@ -53,11 +54,28 @@ class Installer:
         self._admit([self._root])
         self._run([*declared.plans, *self._record(self._root, root)])
         platform = self._in_order()
-        eventual = {each.key: self._site.start(each, others) for each, others in self._too_early(platform)}
+        eventual = self._too_early(platform)
         self._site.give(stand_in_tenant(platform, self._profile))
         self._run(application_plans(platform, declared, self._profile))
         self._eventual = {key: finished(render) for key, render in eventual.items()}
         return self._preset()
+
+    def reinstall(self, setup: Setup, plain: Preset) -> Preset | None:
+        """`plain` with only the overridden releases installed again. None if others could notice that."""
+        redone = {key for key, each in plain.releases.items() if _nested_in(each, setup.overrides, plain)}
+        kept = [release for key, release in plain.releases.items() if key not in redone]
+        fork = copy(self)
+        fork._setup, fork._unchanged, fork._site = setup, plain, self._site.fork()
+        fork._releases = {release.key: release for release in kept}
+        fork._depths = {key: depth for key, depth in self._depths.items() if key not in redone}
+        fork._plans, fork._ordering = {}, Ordering(kept)
+        fork._run([self._plans[key] for key in setup.overrides])
+        fresh = [fork._releases[key] for key in fork._plans]
+        if reaches_others([plain.releases[key] for key in redone], fresh, kept):
+            return None
+        eventual = fork._too_early([each for each in fresh if fork._ordering.in_platform(each.key)])
+        fork._eventual = {key: finished(render) for key, render in eventual.items()}
+        return fork._preset()
 
     def add_spares(self, elsewhere: Iterable[Release], wanted: Callable[[Plan], bool]) -> Preset:
         """Also render the charts that neither this preset nor those releases use."""
@@ -125,6 +143,7 @@ class Installer:
                 if override := self._setup.overrides.get(plan.key):
                     plan = replace(plan, values=merge(plan.values, override))
                 self._depths[plan.key] = self._depths[plan.parent] + 1 if plan.parent else 0
+                self._plans[plan.key] = plan
                 self._ordering.add(plan)
                 admitted.append(plan)
         self._site.study(admitted)
@@ -143,21 +162,26 @@ class Installer:
 
     def _independent_of(self, plan: Plan) -> list[Release]:
         """The releases that install whether or not this one does."""
-        before = self._ordering.before
+        before, in_platform = self._ordering.before, self._ordering.in_platform
         return [
             each
             for each in self._in_order()
             if each.key in before(plan.key) or (each.key != plan.key and plan.key not in before(each.key))
+            if in_platform(each.key) or not in_platform(plan.key)
         ]
 
-    def _too_early(self, platform: list[Release]) -> Iterable[tuple[Release, list[Release]]]:
-        """Each release that looks for something which another brings later, with all those others."""
-        for release in platform:
-            render = release.render
-            if release.role is not Role.ROOT and (render.unmet_capabilities or render.lookups):
+    def _too_early(self, releases: list[Release]) -> dict[ReleaseKey, Render | Future[Render]]:
+        """Render again, in the finished platform, each that looks for what another brings later."""
+        platform = [each for each in self._in_order() if self._ordering.in_platform(each.key)]
+        again = {}
+        for release in releases:
+            if release.role is not Role.ROOT and (
+                release.render.unmet_capabilities or release.render.lookups
+            ):
                 others = [each for each in platform if release.key not in (each.key, each.parent)]
                 if self._site.would_find_more(release, others):
-                    yield release, others
+                    again[release.key] = self._site.start(release, others)
+        return again
 
     def _start(self, plan: Plan, seen: list[Release]) -> Render | Future[Render]:
         if self._depths[plan.key] >= MOST_NESTING or len(self._depths) > MOST_RELEASES:
@@ -183,5 +207,15 @@ class Installer:
         )
 
 
+def _outcome(render: Render) -> tuple[object, ...]:
+    return render.digests, render.failure
+
+
 def _essence(release: Release) -> tuple[object, ...]:
-    return release.render.digests, release.failure, release.role, [each.target for each in release.depends_on]
+    return _outcome(release.render), release.role, [each.target for each in release.depends_on]
+
+
+def _nested_in(release: Release, keys: Container[ReleaseKey], preset: Preset) -> bool:
+    """Whether it is one of these, or comes with one."""
+    parent = release.parent if release.role is Role.NESTED else None
+    return release.key in keys or (parent is not None and _nested_in(preset.releases[parent], keys, preset))

@@ -1,6 +1,7 @@
 """Builds the Platform of one commit."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from bot.git.tree import Tree
 from bot.layouts.access import OFFLINE, Access
@@ -11,11 +12,14 @@ from bot.layouts.layout import Layout
 from bot.layouts.migrations import read_migrations
 from bot.layouts.options import Option, options
 from bot.layouts.packages import PackagesLayout
+from bot.layouts.setup import Setup
 from bot.render.renderer import Renderer
 from bot.schemas import kubernetes_schemas
 from rules.model.platform import Migrations, Platform, Unchecked
 from rules.model.preset import Preset
 from rules.model.profile import Profile
+
+_OPTIONS_AT_ONCE = 4
 
 
 def layout_of(tree: Tree, profile: Profile, access: Access = OFFLINE, base: Layout | None = None) -> Layout:
@@ -54,8 +58,8 @@ class PlatformBuilder:
         self._renderer = renderer
         self._setups = {setup.preset: setup for setup in layout.setups() if only in (None, setup.preset)}
         # All are made before any installs, so that their root charts render side by side.
-        self._installers = [Installer(layout, renderer, setup) for setup in self._setups.values()]
-        self._plain = {(preset := installer.install()).name: preset for installer in self._installers}
+        self._installers = {name: Installer(layout, renderer, setup) for name, setup in self._setups.items()}
+        self._plain = {name: installer.install() for name, installer in self._installers.items()}
 
     def plain(self) -> Platform:
         return _platform(self._layout, list(self._plain.values()), self._migrations())
@@ -68,17 +72,25 @@ class PlatformBuilder:
     ) -> Platform:
         """With the options flipped, and with the charts that are still unused after that."""
         setups = [flip(self._layout, self._setups[name]) for name, flip in chosen if name in self._setups]
-        installers = [
-            Installer(self._layout, self._renderer, setup, self._plain[setup.preset]) for setup in setups
-        ]
-        flipped = [installer.install() for installer in installers if installer.makes_a_difference()]
-        presets = [*self._plain.values(), *flipped]
+        # Each option waits for a render or two, so several are played at once.
+        with ThreadPoolExecutor(_OPTIONS_AT_ONCE) as pool:
+            presets = [*self._plain.values(), *filter(None, pool.map(self._flipped, setups))]
         if presets:
-            presets[0] = self._installers[0].add_spares(
+            presets[0] = self._installers[presets[0].name].add_spares(
                 (release for preset in presets for release in preset.judged),
                 lambda plan: edits is None or (plan.chart is not None and edits.touch(plan.chart.inputs)),
             )
         return _platform(self._layout, presets, self._migrations(), skipped)
+
+    def _flipped(self, setup: Setup) -> Preset | None:
+        """None where the option makes no difference."""
+        plain = self._plain[setup.preset]
+        if not setup.overrides.keys() <= plain.releases.keys():
+            return None
+        if setup.overrides and (preset := self._installers[plain.name].reinstall(setup, plain)):
+            return preset
+        installer = Installer(self._layout, self._renderer, setup, plain)
+        return installer.install() if installer.makes_a_difference() else None
 
     def _migrations(self) -> Migrations:
         return read_migrations(self._layout.files, self._layout.profile)

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
+from copy import copy
+from typing import Self
 
 from bot.git.tree import Tree
 from bot.layouts import helmreleases
@@ -50,6 +52,12 @@ class Site:
     def unresolved(self, releases: Mapping[ReleaseKey, Release]) -> dict[str, Package]:
         """What names something that does not exist, besides the Packages that the root declares."""
         return {}
+
+    def fork(self) -> Self:
+        """A site in the same state, whose faults from here on are its own."""
+        fork = copy(self)
+        fork.malformed = [*self.malformed]
+        return fork
 
     def give(self, objects: tuple[Manifest, ...]) -> None:
         self.given = Render(self.given.objects + objects)

@@ -13,7 +13,7 @@ Passes: the same, with `acme.backup` switched on wherever `acme.dashboard` is.
 
 from collections.abc import Iterator
 
-from rules.graph.waiting import blocked_by, package_graph
+from rules.graph.waiting import package_graph
 from rules.model.preset import Preset
 from rules.rule import Level, Problem, Victims, preset_rule
 from rules.words import quote
@@ -29,7 +29,7 @@ def rule(preset: Preset) -> Iterator[Problem]:
         return
     graph = preset.derived(package_graph)
     for name in missing:
-        for package in (preset.packages[each] for each in sorted(graph.predecessors(name))):
+        for package in (each for _, each in sorted(preset.packages.items()) if name in each.depends_on):
             yield Problem(
                 key=(name,),
                 level=Level.ERROR,
@@ -38,7 +38,7 @@ def rule(preset: Preset) -> Iterator[Problem]:
                 "or take it out of `dependsOn` there.",
                 location=package.depends_on[name],
                 victims=Victims(
-                    "A fresh install waits for good on", (package.name, *blocked_by(graph, package.name))
+                    "A fresh install waits for good on", (package.name, *graph.blocked_by(package.name))
                 ),
                 releases=package.releases,
             )

@@ -1,38 +1,64 @@
-"""Who waits for whom, as graphs. Each edge has the `location` that declares it."""
+"""Who waits for whom."""
 
 from __future__ import annotations
 
-import networkx as nx
+from collections.abc import Iterable
+from graphlib import CycleError, TopologicalSorter
+from typing import TYPE_CHECKING, NamedTuple
 
+from rules.model.location import Location
 from rules.model.preset import Preset
 from rules.model.release import Role
 
+if TYPE_CHECKING:
+    from rules.graph.paths import Graph
 
-def package_graph(preset: Preset | None) -> nx.DiGraph[str]:
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    for package in preset.packages.values() if preset else ():
-        for target, location in package.depends_on.items():
-            graph.add_edge(package.name, target, location=location)
-    return graph
+Edge = tuple[str, str]
 
 
-def release_graph(preset: Preset | None) -> nx.DiGraph[str]:
-    """An edge also has the `packages` at its ends, if it follows from an edge between them."""
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    for release in preset.releases.values() if preset else ():
+class Wait(NamedTuple):
+    location: Location
+    # The edge between Packages that it follows from.
+    packages: tuple[str | None, str] | None = None
+    # The target is a HelmRelease that the source renders.
+    renders: bool = False
+
+
+def package_waits(preset: Preset) -> dict[Edge, Wait]:
+    packages = preset.packages.values()
+    return {
+        (each.name, target): Wait(place) for each in packages for target, place in each.depends_on.items()
+    }
+
+
+def release_waits(preset: Preset) -> dict[Edge, Wait]:
+    waits = {}
+    for release in preset.releases.values():
         name = str(release)
         for target, location, package in release.depends_on:
-            graph.add_edge(
-                name, str(target), location=location, packages=package and (release.package, package)
-            )
+            waits[name, str(target)] = Wait(location, (release.package, package) if package else None)
         if release.role is Role.NESTED:
-            graph.add_edge(str(release.parent), name, location=release.location, packages=None, renders=True)
-    return graph
+            waits[str(release.parent), name] = Wait(release.location, renders=True)
+    return waits
 
 
-def blocked_by(graph: nx.DiGraph[str], node: str) -> tuple[str, ...]:
-    """All that waits for the node, nearest first."""
-    if node not in graph:
-        return ()
-    layers = nx.bfs_layers(graph.reverse(copy=False), node)
-    return tuple(name for layer in layers for name in sorted(layer) if name != node)
+def has_cycle(edges: Iterable[Edge]) -> bool:
+    sorter: TopologicalSorter[str] = TopologicalSorter()
+    for edge in edges:
+        sorter.add(*edge)
+    try:
+        sorter.prepare()
+    except CycleError:
+        return True
+    return False
+
+
+def graph_of(edges: Iterable[Edge]) -> Graph:
+    # networkx takes longer to import than all rules take to run, and only a fault needs it.
+    from rules.graph.paths import Graph
+
+    return Graph(edges)
+
+
+def package_graph(preset: Preset) -> Graph:
+    return graph_of(package_waits(preset))

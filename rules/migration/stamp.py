@@ -33,7 +33,9 @@ def rule(side: Side) -> Iterator[Problem]:
     profile = side.platform.profile.migrations
     if profile.config_map or profile.stamp_functions:
         for number, script in side.platform.migrations.scripts.items():
-            yield from _check(number, script, profile)
+            # A script that the change leaves alone has no finding that would be listed.
+            if side.other is None or side.other.migrations.scripts.get(number) != script:
+                yield from _check(number, script, profile)
 
 
 def _check(number: int, script: Script, profile: MigrationsProfile) -> Iterator[Problem]:

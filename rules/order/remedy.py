@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rules.graph.waiting import blocked_by, package_graph
+from rules.graph.waiting import graph_of, has_cycle, package_waits
 from rules.model.package import Package
 from rules.model.platform import Platform
 from rules.model.preset import Preset
@@ -72,9 +72,17 @@ def _makes_cycle(preset: Preset, waiter: Release, awaited: Release) -> bool:
     package, wanted = _package(waiter, preset), _package(awaited, preset)
     waiters, targets = [waiter.key], [awaited.key]
     if package and wanted and package is not wanted:
-        if wanted.name in blocked_by(preset.derived(package_graph), package.name):
+        if _closes_a_circle(preset, package, wanted):
             return True
         waiters, targets = list(package.releases), list(wanted.releases)
     return any(
         not preset.ordering.awaited(key).isdisjoint(waiters) for key in targets if key in preset.releases
+    )
+
+
+def _closes_a_circle(preset: Preset, package: Package, wanted: Package) -> bool:
+    waits = package_waits(preset)
+    # The first test is quick, and nearly always settles it.
+    return has_cycle([*waits, (package.name, wanted.name)]) and wanted.name in graph_of(waits).blocked_by(
+        package.name
     )

@@ -66,3 +66,13 @@ def test_an_extra_preset_counts_like_the_repositorys_own(sample, review):
     finding = review.one("render/failed")
     assert (finding.blocks, finding.presets) == (True, ("backed-up",))
     assert "network" not in [key.name for key in review.platform().presets["backed-up"].releases]
+
+
+def test_a_switch_whose_effect_another_release_looks_up(sample, review):
+    sample.template("dashboard", "mode.yaml", BROKEN % 'lookup "v1" "ConfigMap" "acme-certs" "strict"')
+    sample.write(f"{CERTS}/values.yaml", "strict: false\n")
+    sample.commit()
+    strict = "{{ if .Values.strict }}{apiVersion: v1, kind: ConfigMap, metadata: {name: strict}}{{ end }}"
+    sample.template("certs", "strict.yaml", strict)
+    message = review.one("render/failed").message
+    assert "breaks `acme-dashboard/dashboard`. This shows with `strict=true in acme-certs/certs`" in message

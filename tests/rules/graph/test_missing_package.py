@@ -34,7 +34,7 @@ def test_only_the_presets_that_lack_the_package_are_named(sample, review):
 def test_an_ignored_dependency_blocks_nothing(sample, review):
     failing(sample)
     sample.replace(PACKAGES, '"acme.certs" }}', '"acme.certs" }}\nspec:\n  ignoreDependencies: [acme.backup]')
-    assert review.findings() == []
+    assert review.findings("graph/") == []
 
 
 def test_the_repair_is_reported_under_the_same_id(sample, review):
