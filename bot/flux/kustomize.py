@@ -116,9 +116,7 @@ class Kustomize:
         with TemporaryDirectory(prefix="cozybot-kustomize-") as name:
             scratch = Path(name).resolve()
             source = scratch / "source"
-            for path, data in files.items():
-                (source / path).parent.mkdir(parents=True, exist_ok=True)
-                (source / path).write_bytes(data)
+            _lay_out(files, source)
             command = [
                 str(self._binary),
                 "build",
@@ -133,6 +131,15 @@ class Kustomize:
             error = error.replace(f"{source}/", "") if found else "it crashes on this input"
             raise KustomizeError(" ".join(_DUMP.sub("…", error).split())[-LONGEST_REASON:].rstrip("."))
         return list(_outputs(ended.stdout.decode(errors="replace"), folder))
+
+
+def _lay_out(files: dict[str, bytes], source: Path) -> None:
+    for path, data in files.items():
+        try:
+            (source / path).parent.mkdir(parents=True, exist_ok=True)
+            (source / path).write_bytes(data)
+        except OSError as error:
+            raise CozybotError(f"Cannot write {path} for kustomize: {error.strerror}.") from None
 
 
 def _outputs(printed: str, folder: str) -> Iterator[Output]:

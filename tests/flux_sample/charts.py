@@ -78,8 +78,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def chart_host(address="127.0.0.1"):
+def chart_host(address="127.0.0.1", tls=None):
     with ChartHost(address) as host:
+        if tls:
+            host.socket = tls.wrap_socket(host.socket, server_side=True)
         for version in "1.0.0", "1.2.0", "2.0.0":
             host.publish(version)
         threading.Thread(target=host.serve_forever, args=(0.02,), daemon=True).start()

@@ -1,7 +1,17 @@
 import pytest
 
+from bot.flux.kustomize import KUSTOMIZE_VERSION
+from bot.render.helm import find_helm
+from bot.tools import installed
 from tests.flux_sample import FluxSample
 from tests.flux_sample.charts import chart_host
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _programs():
+    """A test that runs offline cannot install them."""
+    find_helm()
+    installed("kustomize", KUSTOMIZE_VERSION)
 
 
 @pytest.fixture
