@@ -2,23 +2,37 @@
 
 import posixpath
 import re
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 
+from bot.errors import LimitError
 from bot.git.tree import Tree
 from bot.pointers import template_line, yaml_line
 from rules.model.location import Location
+
+# Each finding has its file read again. Past this much processor time, the rest point at line 1.
+MOST_SECONDS = 10
 
 
 class Locator:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
+        self._deadline = time.thread_time() + MOST_SECONDS
         self._read = cache(tree.read)
         self._data_files = cache(self._read_data_files)
 
     def locate(self, location: Location | None) -> Location | None:
         if location is None or location.line or not self._tree.is_file(location.path):
             return location
+        if time.thread_time() < self._deadline:
+            # The chart that is past a limit reports that itself.
+            with suppress(LimitError):
+                return self._search(location)
+        return Location(location.path, line=1)
+
+    def _search(self, location: Location) -> Location:
         source = self._read(location.path)
         for path, text in self._candidates(location, source):
             if (location.pointer or location.subject) and (

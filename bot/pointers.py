@@ -1,11 +1,16 @@
 """Finds the line that a pointer stands for."""
 
+import glob
 import re
+from fnmatch import fnmatchcase
 
 import yaml
 
 from bot.yaml11 import YamlError, documents
 from rules.model.location import Pointer
+
+_LONGEST_LINE = 1000
+_LINES_FROM_KIND_TO_NAME = 50
 
 
 def yaml_line(source: bytes, pointer: Pointer, subject: tuple[str, str] | None = None) -> int | None:
@@ -24,9 +29,8 @@ def yaml_line(source: bytes, pointer: Pointer, subject: tuple[str, str] | None =
 
 def template_line(source: bytes, pointer: Pointer, subject: tuple[str, str] | None = None) -> int | None:
     """The same for a template, by looking for each key below the one before. The last that is found wins."""
-    lines = [
-        "" if line.lstrip().startswith("#") else line for line in source.decode(errors="replace").splitlines()
-    ]
+    written = source.decode("utf-8-sig", errors="replace").split("\n")
+    lines = ["" if line.lstrip().startswith("#") else line[:_LONGEST_LINE] for line in written]
     start = _start(lines, subject) if subject else None
     found = start
     for step in (step for step in pointer if isinstance(step, str)):
@@ -51,9 +55,10 @@ def _start(lines: list[str], subject: tuple[str, str]) -> int | None:
     ]
 
     def fit(index: int) -> int:
-        written = next((line for line in lines[index:] if re.match(r" +name:", line)), "").partition(":")[2]
+        below = lines[index : index + _LINES_FROM_KIND_TO_NAME]
+        written = next((line for line in below if re.match(r" +name:", line)), "").partition(":")[2]
         literals = re.split(r"\{\{.*?\}\}", written.strip().strip("\"'"))
-        return sum(map(len, literals)) if re.fullmatch(".*".join(map(re.escape, literals[:5])), name) else -1
+        return sum(map(len, literals)) if fnmatchcase(name, "*".join(map(glob.escape, literals))) else -1
 
     named = re.compile(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])")
     return (

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,8 +11,13 @@ from typing import NamedTuple
 
 from git import Git
 
-from bot.errors import CozybotError
+from bot.errors import CozybotError, LimitError
 from bot.git.conflicts import conflicts
+
+# A few small tree objects can stand for billions of files, so git has limits too.
+MOST_SECONDS = 30
+MOST_MEMORY_MEGABYTES = 1024
+MOST_OUTPUT_MEGABYTES = 32
 
 _SETTINGS = ("-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null")
 
@@ -74,18 +80,23 @@ class Repository:
         settings: Sequence[str] = (),
     ) -> Output:
         """Run git. A status other than 0 and those allowed is an error."""
-        with TemporaryFile() as source:
+        with TemporaryFile() as source, NamedTemporaryFile(dir=self._scratch) as output:
             source.write(stdin)
             source.seek(0)
-            status, data, error = Git(self.path).execute(
-                ["git", "--no-replace-objects", *_SETTINGS, *settings, *args],
+            git = "git", "--no-replace-objects", *_SETTINGS, *settings, *args
+            status, _, error = Git(self.path).execute(
+                ["/bin/sh", "-c", f'{_limits(args)} exec "$@" >"$0"', output.name, *git],
                 istream=source,
                 env={**self._env, **(env or {})},
                 with_extended_output=True,
                 with_exceptions=False,
                 stdout_as_string=False,
-                strip_newline_in_stdout=False,
             )
+            if status == -signal.SIGXFSZ:
+                raise LimitError(f"git {args[0]} gives over {MOST_OUTPUT_MEGABYTES} MB for this commit")
+            if status in (-signal.SIGKILL, -signal.SIGXCPU):
+                raise LimitError(f"git {args[0]} took over {MOST_SECONDS} s of processor time")
+            data = output.read()
         reason = error.strip().partition("\n")[0].removeprefix("fatal: ")
         if status and status not in allow:
             raise CozybotError(f"git {args[0]} failed in {self.path}: {reason}")
@@ -139,11 +150,18 @@ class Repository:
                 *("merge-tree", "--write-tree", "--allow-unrelated-histories", "--name-only", "-z"),
                 *(ours, theirs),
                 allow=(1,),
-                settings=("-c", f"core.attributesFile={file.name}"),
+                settings=("-c", f"core.attributesFile={file.name}", *self._plain_merges()),
             )
         if not merged.fields:
             raise CozybotError(f"git merge-tree failed in {self.path}: {merged.error}")
         return Merge(merged.fields[0], conflicts(merged.fields[1:], ours, theirs) if merged.status else {})
+
+    def _plain_merges(self) -> Iterator[str]:
+        """A commit's attributes could pick any driver or filter of the user's. GitHub runs none."""
+        yield from ("-c", "merge.renormalize=false")
+        drivers = self.run("config", "-z", "--name-only", "--get-regexp", r"^merge\..*\.driver$", allow=(1,))
+        for name in drivers.fields:
+            yield from ("-c", f"{name}=git merge-file --quiet %A %O %B")
 
     def changed_paths(self, old: str, new: str) -> frozenset[str]:
         return frozenset(self.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new).fields)
@@ -168,3 +186,11 @@ class Repository:
     @property
     def shallow_hint(self) -> str:
         return " This clone is shallow: run `git fetch --unshallow`." if self.shallow else ""
+
+
+def _limits(args: Sequence[str]) -> str:
+    """As commands of the shell. `add` reads the user's own files, and a batch has had its sizes checked."""
+    if args[0] == "add":
+        return ""
+    output = "" if "--buffer" in args else f"ulimit -f {MOST_OUTPUT_MEGABYTES * 2048};"
+    return f"ulimit -c 0; ulimit -t {MOST_SECONDS}; ulimit -d {MOST_MEMORY_MEGABYTES * 1024}; {output}"

@@ -1,11 +1,14 @@
 """The paths that explain a fault in a dependency graph."""
 
 from collections.abc import Iterable, Iterator, Set
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import networkx as nx
 
 Edge = tuple[str, str]
+
+# Of the old ones, and of the new. A dense graph has thousands, and each takes a search.
+MOST_CYCLES = 10
 
 
 class Graph:
@@ -26,13 +29,17 @@ class Graph:
         """Shortest cycles, each from a changed edge if it has one, until cutting those would leave none."""
         circular = self.circular_edges()
         # What both sides have is searched by itself, so that it gives the same cycles on both.
-        old = Graph(circular - changed)
-        while left := old.circular_edges():
-            yield old._cut(min(left))
-        whole = Graph(circular)
-        for source, target in sorted(circular & changed):
-            if nx.has_path(whole._graph, target, source):
-                yield whole._cut((source, target))
+        yield from islice(Graph(circular - changed)._cut_all(), MOST_CYCLES)
+        yield from islice(Graph(circular)._cut_each(circular & changed), MOST_CYCLES)
+
+    def _cut_all(self) -> Iterator[list[Edge]]:
+        while left := self.circular_edges():
+            yield self._cut(min(left))
+
+    def _cut_each(self, edges: Set[Edge]) -> Iterator[list[Edge]]:
+        for source, target in sorted(edges):
+            if nx.has_path(self._graph, target, source):
+                yield self._cut((source, target))
 
     def _cut(self, edge: Edge) -> list[Edge]:
         cycle = [edge, *pairwise(nx.shortest_path(self._graph, edge[1], edge[0]))]

@@ -43,14 +43,14 @@ def rule(side: Side) -> Iterator[Problem]:
 def _needs(preset: Preset, release: Release) -> Iterator[Need]:
     for policy in release.render.of_kind(GROUP, "ValidatingAdmissionPolicy"):
         for _, matched in mappings(policy.body, *_RULES):
-            for group, plural in product(strings(matched, "apiGroups"), strings(matched, "resources")):
-                # The type checker leaves wildcards and subresources alone.
-                if "*" not in (plural, *strings(matched, "apiVersions")) and "/" not in plural:
-                    what = f"the policy {quote(policy.name)} on {quote(f'{plural}.{group}')}"
-                    yield Need(
-                        preset,
-                        release,
-                        preset.derived(Providers).of_plural(group, plural),
-                        what,
-                        policy.at(*_RULES),
-                    )
+            groups = dict.fromkeys(strings(matched, "apiGroups"))
+            # The type checker gives up on a wildcard group or version, and skips subresources.
+            if "*" in groups or "*" in strings(matched, "apiVersions"):
+                continue
+            providers = preset.derived(Providers)
+            plurals = dict.fromkeys(
+                each for each in strings(matched, "resources") if not {"*", "/"} & set(each)
+            )
+            for group, plural in product(filter(providers.has_group, groups), plurals):
+                what = f"the policy {quote(policy.name)} on {quote(f'{plural}.{group}')}"
+                yield Need(preset, release, providers.of_plural(group, plural), what, policy.at(*_RULES))
