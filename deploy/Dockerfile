@@ -3,8 +3,8 @@ FROM python:3.11-slim-bookworm AS build
 COPY . /source
 RUN python -m venv /opt/cozybot \
     && /opt/cozybot/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
-RUN /opt/cozybot/bin/python -c \
-    "import shutil; from bot.render.helm import find_helm; shutil.copy(find_helm(), '/opt/cozybot/bin/helm')"
+# The pinned Helm and kustomize, so that the image downloads no program when it runs.
+RUN /opt/cozybot/bin/python /source/deploy/copy_tools.py /opt/cozybot/bin
 
 FROM python:3.11-slim-bookworm
 RUN apt-get update \
@@ -13,7 +13,10 @@ RUN apt-get update \
     && useradd --uid 10001 --create-home cozybot \
     && install --directory --owner cozybot --mode 0700 /data
 COPY --from=build /opt/cozybot /opt/cozybot
-ENV PATH=/opt/cozybot/bin:$PATH COZYBOT_HELM=/opt/cozybot/bin/helm COZYBOT_DATA_DIR=/data
+ENV PATH=/opt/cozybot/bin:$PATH \
+    COZYBOT_HELM=/opt/cozybot/bin/helm \
+    COZYBOT_KUSTOMIZE=/opt/cozybot/bin/kustomize \
+    COZYBOT_DATA_DIR=/data
 USER 10001
 VOLUME /data
 EXPOSE 8000
