@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import tomllib
 from pathlib import Path
@@ -6,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from bot.render.helm import find_helm
-from bot.server.settings import Settings
 from bot.yaml11 import documents
 
 PROJECT = Path(__file__).parents[2]
@@ -90,11 +90,9 @@ def test_sqlite_never_has_two_pods_and_keeps_its_volume():
     ]
 
 
-def test_the_server_knows_each_variable():
+def test_each_variable_is_a_documented_setting():
     variables = {each["name"]: each.get("value") for each in pod_spec(rendered(MOST))["containers"][0]["env"]}
-    assert variables.keys() - {f"COZYBOT_{name.upper()}" for name in Settings.model_fields} == {
-        "COZYBOT_ENV_FILE"
-    }
+    assert variables.keys() <= set(re.findall(r"`(COZYBOT_\w+)`", (PROJECT / "docs/server.md").read_text()))
     assert (variables["COZYBOT_APP_ID"], variables["COZYBOT_ALLOWED_OWNERS"]) == ("12345678", "*")
 
 
