@@ -45,9 +45,9 @@ def _beyond(cause: Cause, other: Cause | None, if_partly: str) -> list[Problem]:
     more = []
     for problem in cause.problems:
         if (victims := problem.victims) and (names := tuple(n for n in victims.names if n not in shared)):
-            part = replace(problem, victims=victims._replace(names=names))
-            told = replace(part, message=f"{if_partly} {problem.message}")
-            more.append(part if victims.each_counts else _softened(told))
+            message = problem.message if victims.one_more is Level.ERROR else f"{if_partly} {problem.message}"
+            level = min(problem.level, victims.one_more)
+            more.append(replace(problem, victims=victims._replace(names=names), message=message, level=level))
     return more
 
 

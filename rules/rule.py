@@ -28,8 +28,8 @@ class Victims(NamedTuple):
     # Leads the list, as in "It blocks".
     lead: str
     names: tuple[str, ...]
-    # Whether one more victim is as bad as a new cause. Otherwise it is a warning at most.
-    each_counts: bool = False
+    # The most that one more victim of an old cause can be.
+    one_more: Level = Level.WARNING
 
 
 class Patch(NamedTuple):

@@ -40,6 +40,9 @@ def switches(chart: Chart, given: dict[str, Any], files: Files, edits: Edits) ->
             schema = files.values(f"{innermost}/values.schema.json")
             for key in keys:
                 steps = key.split(".")[1:]
+                # With `create: false` the user brings the object, which no render would show.
+                if steps[-1] == "create" and dig(values, *scope, *steps) is True:
+                    continue
                 pointer = steps if steps[0] == "global" else [*scope, *steps]
                 members = dig(schema, *(each for step in steps for each in ("properties", step)), "enum")
                 for value in _others(dig(values, *pointer), members):

@@ -64,7 +64,7 @@ def _problem(
         message=f"{noun} wait for each other, so none of them ever installs: {told}.",
         help=f"Stop {quote(source)} from waiting for {quote(target)}, or cut another edge of the path.",
         location=first.location,
-        victims=Victims("It also blocks", tuple(name for name in blocked if name not in members)),
+        victims=Victims("It also blocks", tuple(name for name in blocked if name not in members), Level.NOTE),
         releases=tuple(
             each.parent for each in preset.releases.values() if each.parent and str(each) in members
         ),

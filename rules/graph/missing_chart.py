@@ -36,7 +36,7 @@ def rule(preset: Preset) -> Iterator[Problem]:
                 message=f"Nothing provides the chart {quote(name)}.",
                 help=advice,
                 location=release.location.at(*(() if release.location.pointer else ("spec",)), *pointer),
-                victims=Victims("Flux can never install", (str(release),), each_counts=True),
+                victims=Victims("Flux can never install", (str(release),), one_more=Level.ERROR),
                 releases=(release.parent or preset.root.key,),
             )
 

@@ -107,7 +107,7 @@ def _problem(
         victims=Victims(
             "At fault:",
             tuple(_named(manifest, each.pointer)[-1] for each in faults if each.pointer),
-            each_counts=True,
+            one_more=Level.ERROR,
         ),
         releases=(release.key,),
     )

@@ -1,9 +1,10 @@
 """A chart does not render.
 
 Helm stops with an error, so the release never installs and all that waits for it hangs. It is a
-warning for a chart that nothing installs by default. A chart that refuses an option on purpose, with
-`fail`, `required` or its schema, is not at fault, and neither is an application that has always
-needed a value from its user.
+warning for a chart that nothing installs by default, and for a new release that stumbles on an empty
+`lookup`, whose object a controller may yet create. A chart that refuses an option on purpose, with
+`fail`, `required` or its schema, is not at fault, and neither is an application that has always needed
+a value from its user.
 
 Fails, where the values have no `metrics`:
 
@@ -14,6 +15,7 @@ Passes:
     port: {{ dig "metrics" "port" 9090 .Values.AsMap }}
 """
 
+import re
 from collections.abc import Iterator
 
 from rules.model.preset import Preset
@@ -21,21 +23,25 @@ from rules.model.release import Cause, Failure, Release, Role
 from rules.rule import Level, Problem, Side, Victims, side_rule
 from rules.words import quote
 
+_LOOKED_UP = re.compile(r"(\$\w+) *:?= *\(?lookup ")
+
 
 @side_rule("render/failed")
 def rule(side: Side) -> Iterator[Problem]:
     for preset in side.platform.presets.values():
         for release in preset.judged:
             if (failure := release.failure) and _is_fault(failure, release, preset, side):
-                spare = release.role is Role.SPARE
+                uncertain = release.role is Role.SPARE or _may_await_a_controller(
+                    failure, release, preset, side
+                )
                 yield Problem(
                     key=(failure.location.path,),
-                    level=Level.WARNING if spare else Level.ERROR,
+                    level=Level.WARNING if uncertain else Level.ERROR,
                     message=f"Helm cannot render {quote(failure.location.path)}: {quote(failure.reason)}.",
                     help=f"Fix the template or its values. "
                     f"`cozybot render --preset {preset.name}` tries it again.",
                     location=failure.location,
-                    victims=Victims("That breaks", (str(release),), each_counts=True),
+                    victims=Victims("That breaks", (str(release),), one_more=Level.ERROR),
                     # The parent is evidence too: where it failed, this release was never reached.
                     releases=(release.parent,) if release.parent else (),
                     preset=preset,
@@ -49,6 +55,20 @@ def _is_fault(failure: Failure, release: Release, preset: Preset, side: Side) ->
         return False
     if preset.ordering.in_platform(release.key):
         return True
+    return _renders_on_the_other_side(release, preset, side)
+
+
+def _may_await_a_controller(failure: Failure, release: Release, preset: Preset, side: Side) -> bool:
+    """What a lookup missed may be written at run time, and then a retry succeeds."""
+    if all(each.found for each in release.render.lookups) or _renders_on_the_other_side(
+        release, preset, side
+    ):
+        return False
+    template = "".join(preset.files.texts([failure.location.path]).values())
+    return any(variable in failure.reason for variable in _LOOKED_UP.findall(template))
+
+
+def _renders_on_the_other_side(release: Release, preset: Preset, side: Side) -> bool:
     other = side.other and side.other.counterpart(preset)
     twin = other and other.releases.get(release.key)
     return bool(twin and not twin.failure)

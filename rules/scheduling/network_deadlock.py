@@ -106,7 +106,7 @@ def _problem(preset: Preset, plugin: Plugin, workload: Workload, *, first: bool)
             + ([toleration_lines(taints)] if taints else [])
         ),
         location=workload.at("tolerations" if taints else "hostNetwork"),
-        victims=Victims("The pods are those of", (str(workload),), each_counts=True),
+        victims=Victims("The pods are those of", (str(workload),), one_more=Level.ERROR),
         releases=(workload.release.key, plugin.release.key),
     )
 

@@ -72,8 +72,15 @@ def _tighter(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
     # A reworded pattern or rule is as often a looser one, so only additions count.
     if "pattern" in new and "pattern" not in old:
         yield "gets a pattern"
-    if len(_list(new, "x-kubernetes-validations")) > len(_list(old, "x-kubernetes-validations")):
+    if _rules_on_values(new) > _rules_on_values(old):
         yield "gets a validation rule"
+
+
+def _rules_on_values(schema: dict[str, Any]) -> int:
+    """A rule that names `oldSelf` limits edits, and lets a stored value be."""
+    return sum(
+        "oldSelf" not in text(each, "rule") for _, each in mappings(schema, "x-kubernetes-validations")
+    )
 
 
 def _types(schema: dict[str, Any]) -> set[str]:

@@ -75,7 +75,7 @@ def no_platform(sample):
         (None, ["render", "--preset=edge"], {}, "This commit has full, hosted"),
         (None, ["render"], {"COZYBOT_HELM": "/no/helm"}, "COZYBOT_HELM is /no/helm"),
         (None, ["render", "--offline"], {"XDG_CACHE_HOME": "/no/cache"}, "--offline forbids"),
-        (broken_config, ["check", "--base=main"], {}, "line 2: there is no setting options.budgte"),
+        (broken_config, ["check", "--base=main"], {}, "line 2: there is no setting `options.budgte`"),
         (no_platform, ["check", "--base=main"], {}, "has no platform"),
     ],
 )

@@ -76,3 +76,9 @@ def test_a_switch_whose_effect_another_release_looks_up(sample, review):
     sample.template("certs", "strict.yaml", strict)
     message = review.one("render/failed").message
     assert "breaks `acme-dashboard/dashboard`. This shows with `strict=true in acme-certs/certs`" in message
+
+
+def test_bringing_ones_own_object_is_not_tried(sample, review):
+    sample.write(f"{CERTS}/values.yaml", "account: {create: true}\n")
+    sample.template("certs", "account.yaml", BROKEN % "not .Values.account.create")
+    assert review.findings() == []

@@ -119,3 +119,10 @@ def test_a_chart_that_nothing_installs_gets_a_warning(sample, review):
 def test_a_release_that_missed_the_broken_ones_api_is_not_called_changed(sample, review):
     sample.template("certs", "broken.yaml", "{{ nosuch }}")
     assert review.report().changes.releases == ()
+
+
+def test_a_new_release_that_needs_an_object_from_a_controller_gets_a_warning(sample, review):
+    needs = '{{ $bucket := lookup "v1" "Secret" "default" "bucket" }}# {{ index $bucket.data "name" }}'
+    sample.template("backup", "bucket.yaml", needs)
+    sample.replace(f"{ROOT}/values.yaml", "enabledPackages: []", "enabledPackages: [acme.backup]")
+    assert review.one(RULE).level is Level.WARNING
