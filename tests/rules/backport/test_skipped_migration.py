@@ -1,3 +1,4 @@
+from rules.report import Status
 from rules.rule import Level
 from tests.sample import MIGRATIONS
 from tests.sample_lines import LINE, add_migration, cut, on
@@ -51,9 +52,23 @@ def test_a_newer_line_counts_and_an_older_one_does_not(sample, review):
 def test_a_gap_names_the_script_that_is_skipped(sample, review):
     arguments = behind_main(sample)
     add_migration(sample, 4, REPAIR)
-    finding = review.one(RULE, **arguments)
-    assert finding.level is Level.ERROR
+    [finding] = filter(lambda each: each.blocks, review.findings(**arguments))
+    assert finding.rule == RULE
     assert finding.message.endswith(f"to `main` it will skip `{MIGRATIONS}/3` (`Pin the templates.`).")
+
+
+def test_a_gap_that_no_newer_line_can_fill_is_still_an_error(sample, review):
+    sample.branch(LINE)
+    add_migration(sample, 4, REPAIR)
+    assert review.one("migration/gap", base=LINE).blocks
+
+
+def test_filling_a_gap_is_a_repair(sample, review):
+    arguments = behind_main(sample)
+    add_migration(sample, 4, REPAIR)
+    sample.commit()
+    sample.git("checkout", "main", "--", f"{MIGRATIONS}/3")
+    assert "no migration 3" in review.one("migration/gap", Status.FIXED, **arguments).message
 
 
 def test_a_number_that_main_has_yet_to_use_is_a_warning(sample, review):
@@ -82,5 +97,6 @@ def test_a_pick_onto_a_commit_is_compared_with_the_base_as_the_change_leaves_it(
     sample.commit()
     sample.write(f"{MIGRATIONS}/4", f"{REPAIR}\nstamp_cozystack_version 5\n")
     [backport] = review.report(backports=(target,)).backports
-    [finding] = [each for each in backport.findings if each.rule == RULE]
+    [finding] = [each for each in backport.findings if each.rule in (RULE, "migration/gap")]
+    assert finding.blocks
     assert f"will skip `{MIGRATIONS}/3`" in finding.message
