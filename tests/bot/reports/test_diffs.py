@@ -1,5 +1,6 @@
 from json import dumps
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -47,6 +48,29 @@ def test_a_secret_says_which_keys_changed_and_no_value():
         "+   rotated: (hidden, changed)",
     ]
     assert "s3cret" not in "".join(lines(None, after, kind="Secret") + lines(before, None, kind="Secret"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "spec"),
+    [
+        ("HelmRelease", "{values: {db: {rootPassword: VALUE}}}"),
+        ("Package", "{components: {app: {values: {oidc: [{client_secret: VALUE}]}}}}"),
+        ("HelmRelease", '{values: {extraObjects: ["kind: Secret\\nstringData: {a: VALUE}"]}}'),
+        ("ConfigMap", """{manifest: '{"kind": "Secret", "data": {"a": "VALUE"}}'}"""),
+        ("Kustomization", '{patches: [{target: {kind: Secret}, patch: "[{op: add, value: VALUE}]"}]}'),
+    ],
+)
+def test_a_value_on_its_way_into_a_secret_is_hidden(kind, spec):
+    before, after = (load_values(f"spec: {spec.replace('VALUE', each)}") for each in ("s3cret1", "s3cret2"))
+    shown = "\n".join(lines(before, after, kind=kind))
+    assert "(hidden, changed)" in shown
+    assert "s3cret" not in shown
+
+
+def test_the_name_of_a_secret_and_a_switch_are_shown():
+    values = {"existingSecret": "login", "passwordSecretName": "db", "mountToken": True, "password": ""}
+    spec = {"values": values, "valuesFrom": [{"kind": "Secret", "name": "shared"}]}
+    assert "hidden" not in "".join(lines(None, {"spec": spec}, kind="HelmRelease"))
 
 
 def crd(**versions):
