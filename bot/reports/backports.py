@@ -8,6 +8,7 @@ from typing import Any
 from typer import style
 
 from bot.reports.escape import block, cell, code, printable, prose
+from bot.reports.wording import ICONS
 from rules.model.backport import Backport, Commit, Outcome
 from rules.report import Finding, Status
 from rules.rule import Level
@@ -42,7 +43,7 @@ def backports_json(
 def backports_markdown(
     backports: Sequence[Backport], show: Callable[[Finding], str], show_fixed: Callable[[Finding], str]
 ) -> Iterator[str]:
-    """A table with a row for each target, and then the details, in pieces that can be left off the end."""
+    """A table with a row for each target, and then the details, in pieces that can be left out."""
     if backports:
         yield "\n".join(["| Target | Pick | Result |", "|---|---|---|", *map(_row, backports), ""])
     for each in backports:
@@ -51,8 +52,9 @@ def backports_markdown(
         if each.commands:
             pieces.append("To backport by hand:\n\n" + block("\n".join(each.commands), "sh") + "\n")
         if pieces:
-            yield f"#### On {code(each.target)}\n\n{pieces[0]}"
-            yield from pieces[1:]
+            # On its own, since without it the rest would stand under the target before.
+            yield f"#### On {code(each.target)}"
+            yield from pieces
 
 
 def backports_text(backports: Sequence[Backport], show: Callable[[Finding], str]) -> Iterator[str]:
@@ -107,15 +109,15 @@ def explanation(backport: Backport) -> Iterator[str]:
 
 
 def _row(backport: Backport) -> str:
-    pick = f"{_icon(backport)} {backport.outcome.replace('-', ' ')}"
+    pick = f"{ICONS[mood(backport)]} {backport.outcome.replace('-', ' ')}"
     return f"| {cell(code(backport.target))} | {pick} | {cell(prose(summary(backport)))} |"
 
 
-def _icon(backport: Backport) -> str:
+def mood(backport: Backport) -> str:
     if any(each.blocks for each in backport.findings):
-        return "❌"
+        return "error"
     doubts = any(each.status is Status.NEW and each.level > Level.NOTE for each in backport.findings)
-    return "⚠️" if doubts or backport.stopped_at else "✅"
+    return "warning" if doubts or backport.stopped_at else "good"
 
 
 def _names(commits: Sequence[Commit]) -> str:

@@ -20,7 +20,6 @@ _NOTICE_BYTES = 600
 # One large object must not push out dozens of small ones.
 MOST_DIFF_LINES = 200
 LONGEST_DIFF_LINE = 400
-_ICONS = {"error": "❌", "warning": "⚠️", "good": "✅"}
 
 
 def markdown(report: Report, *, commands: bool = True) -> str:
@@ -39,7 +38,7 @@ def markdown(report: Report, *, commands: bool = True) -> str:
 
 
 def _opening(report: Report, commands: bool) -> str:
-    verdict = f"{_ICONS[wording.mood(report)]} {wording.headline(report)}"
+    verdict = f"{wording.ICONS[wording.mood(report)]} {wording.headline(report)}"
     advice = wording.next_step(report)
     if commands and report.conclusion == "failure":
         advice += " To accept an error as it is, a maintainer comments `/cozy waive <id> <reason>`."

@@ -8,6 +8,7 @@ from rules.report import Finding, Report, Status, TolerationChange, Waiver
 from rules.rule import Level
 from rules.words import count, listing, quote
 
+ICONS = {"error": "❌", "warning": "⚠️", "good": "✅"}
 ONLY_LAYOUT = "It differs only in layout, or in what is not shown."
 
 

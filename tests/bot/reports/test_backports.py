@@ -2,11 +2,13 @@ from json import loads
 
 from markdown_it import MarkdownIt
 
+from bot.reports.html import html
 from bot.reports.json import json
 from bot.reports.markdown import markdown
 from bot.reports.text import text
 from rules.model.backport import Backport, Commit, Conflict, Outcome
 from rules.report import Report
+from tests.bot.reports.examples import finding, report
 
 STOP = Commit("a" * 40, ("b" * 40,), "Ask @everyone `<img src=x>` \x1b[31m")
 EARLIER = Commit("c" * 40, ("d" * 40, "e" * 40), "Merge pull request #12 from a/b")
@@ -57,3 +59,20 @@ def test_json_has_the_commit_the_kinds_and_the_prerequisites():
     assert (found["outcome"], found["commit"], found["conflicts"]) == ("conflict", STOP.id, ["<b>.yaml"])
     assert found["conflict_kinds"] == {"<b>.yaml": "modify/delete"}
     assert (found["prerequisites"][0]["name"], found["proven"]) == ("#12", True)
+
+
+def broken(target, *findings):
+    return Backport(target=target, outcome=Outcome.CLEAN, findings=findings)
+
+
+def test_a_finding_stays_under_its_target_when_a_larger_one_is_left_out():
+    large = finding(message="x" * 4000)
+    targets = broken("first", *[large] * 20), broken("second", large, finding(message="Small."))
+    comment = markdown(report(backports=targets))
+    assert "Left out to fit" in comment
+    assert "Small." in comment.partition("#### On `second`")[2]
+
+
+def test_the_page_does_not_show_a_clean_pick_that_breaks_the_target_in_green():
+    assert '"tag added">clean<' in html(report(backports=(broken("sound"),)))
+    assert '"tag removed">clean<' in html(report(backports=(broken("unsound", finding()),)))
