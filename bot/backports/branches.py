@@ -88,7 +88,8 @@ class Branches:
             _short(ref): Branch(_short(ref), commit)
             for prefix in reversed(_PREFERRED)
             for ref, commit in refs
-            if ref.startswith(prefix)
+            # A clone has `origin/HEAD`, which is not what `HEAD` means.
+            if ref.startswith(prefix) and _short(ref) != "HEAD"
         }
 
 

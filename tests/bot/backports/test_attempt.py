@@ -2,7 +2,10 @@ import subprocess
 
 import pytest
 
+from bot.backports.branches import Branches
+from bot.git.repository import Repository
 from rules.model.backport import Outcome
+from rules.model.profile.backports import BackportsProfile
 from tests.sample_lines import BACKPORT, LINE, NOTES, cut, labelled, merged_pull, on, with_notes
 
 
@@ -160,3 +163,10 @@ def test_a_target_without_a_platform_is_unchecked(sample, backport):
     found = backport()
     assert found.outcome is Outcome.CLEAN
     assert "There is no packages/core/platform/Chart.yaml" in found.unchecked[0].why
+
+
+def test_head_is_not_the_remotes_default_branch(sample):
+    sample.git("update-ref", "refs/remotes/origin/HEAD", "HEAD")
+    here = sample.commit()
+    with Repository.open(sample.path) as repository:
+        assert Branches(repository, BackportsProfile()).named("HEAD").commit == here
