@@ -7,9 +7,12 @@ from fnmatch import fnmatchcase
 from bot.anchors import Anchors
 from bot.compare import Comparison
 from bot.git.tree import within
+from bot.layouts.platform import layout_of
+from bot.pointers import yaml_line
 from bot.profiles import CONFIG_FILE, load_profile
 from bot.profiles.config import ConfigError
 from rules.model.location import Location
+from rules.model.platform import Unchecked
 from rules.model.profile import Profile
 from rules.model.profile.review import Ignore, ReviewProfile
 from rules.policy import config
@@ -36,6 +39,7 @@ def finish(report: Report, comparison: Comparison, head: str, waivers: Iterable[
         backports=tuple(
             replace(each, findings=tuple(map(waived, each.findings))) for each in report.backports
         ),
+        unchecked=(*report.unchecked, *unchecked_presets(comparison)),
     )
 
 
@@ -79,10 +83,21 @@ def _matches(ignore: Ignore, finding: Finding) -> bool:
     )
 
 
+def unchecked_presets(comparison: Comparison) -> tuple[Unchecked, ...]:
+    lost = layout_of(comparison.new, comparison.profile).lost_presets()
+    return tuple(Unchecked(f"preset {name}", why) for name, why in lost.items())
+
+
 def _config_findings(comparison: Comparison) -> list[Finding]:
-    if comparison.new.fingerprint(CONFIG_FILE) != comparison.old.fingerprint(CONFIG_FILE):
+    old, new, profile = comparison.old, comparison.new, comparison.profile
+    if new.fingerprint(CONFIG_FILE) != old.fingerprint(CONFIG_FILE):
         try:
-            load_profile(comparison.new)
+            profile = load_profile(new)
         except ConfigError as error:
             return [config.finding(Location(CONFIG_FILE, line=error.line), error.problem)]
+    # A preset is also lost when the file that it starts from is renamed.
+    for name, why in layout_of(new, profile).lost_presets().items():
+        if name not in layout_of(old, comparison.profile).lost_presets():
+            line = yaml_line(new.read(CONFIG_FILE), ("review", "presets", name, "from")) or 1
+            return [config.finding(Location(CONFIG_FILE, line=line), why)]
     return []

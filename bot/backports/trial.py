@@ -14,7 +14,7 @@ from bot.errors import CozybotError
 from bot.git.repository import Repository
 from bot.git.tree import Tree
 from bot.layouts.platform import has_platform
-from bot.review import weighed
+from bot.review import unchecked_presets, weighed
 from rules import engine
 from rules.backport import CARGO_RULES, OUTCOME_RULES
 from rules.model.backport import Backport, Outcome
@@ -50,11 +50,12 @@ class Trial:
                 untried.append(Unchecked(target.name, f"{quote(error)}."))
         affected, unread = ({}, []) if labels else self._affected(found)
         report = replace(self.report, backports=tuple(backports), unchecked=(*self.report.unchecked, *unread))
+        # What the repository ignores on a target is not worth a warning on the base.
+        shown = weighed(report, self.comparison.profile)
         lines = ReleaseLines(
-            # What the repository ignores on a target is not worth a warning on the base.
-            backports=weighed(report, self.comparison.profile).backports,
+            backports=shown.backports,
             untried=tuple(untried),
-            reported=frozenset(each.id for each in self.report.having(Status.NEW)),
+            reported=told_on_the_base(shown),
             affected=affected,
         )
         outcomes = engine.judge(OUTCOME_RULES, replace(self.change, lines=lines), set())
@@ -92,7 +93,7 @@ class Trial:
         gaps = tuple(
             each for each in unchecked(change.head, change.base) if each not in self.report.unchecked
         )
-        return replace(backport, findings=findings, unchecked=gaps)
+        return replace(backport, findings=findings, unchecked=(*gaps, *unchecked_presets(comparison)))
 
     def _affected(self, tried: Sequence[Branch]) -> tuple[dict[str, str | None], list[Unchecked]]:
         profile = self.comparison.profile.backports
@@ -121,3 +122,13 @@ class Trial:
     @cached_property
     def _series(self) -> Series:
         return series(self._repository, self.report.base, self.head)
+
+
+def told_on_the_base(report: Report) -> frozenset[str]:
+    """The ids of the base's new findings, except those that are worse on a target."""
+    there = [each for backport in report.backports for each in backport.findings if each.status is Status.NEW]
+    return frozenset(
+        here.id
+        for here in report.having(Status.NEW)
+        if all(each.level <= here.level for each in there if each.id == here.id)
+    )

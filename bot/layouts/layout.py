@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from bot.git.files import TreeFiles
@@ -14,6 +15,7 @@ from bot.render.renderer import Renderer
 from bot.yaml11 import merge
 from rules.model.profile import Profile
 from rules.model.release import Chart, Render
+from rules.words import quote
 
 _PRESET_FILE = re.compile(r"values-(.+)\.yaml")
 
@@ -33,13 +35,23 @@ class Layout(ABC):
 
     def setups(self) -> list[Setup]:
         """One for each preset: the repository's own, and those that the configuration adds."""
-        setups = {setup.preset: setup for setup in self.own_setups()}
+        return self._resolved()[0]
+
+    def lost_presets(self) -> dict[str, str]:
+        """Why each extra preset is left out: its `from` is misspelt, or this commit lacks that preset."""
+        return self._resolved()[1] if self.profile.review.presets else {}
+
+    def _resolved(self) -> tuple[list[Setup], dict[str, str]]:
+        setups, lost = {setup.preset: setup for setup in self.own_setups()}, {}
         for name, extra in self.profile.review.presets.items():
             start = setups.get(extra.start) if extra.start else Setup(name, Chart(self.profile.root_chart))
-            # A commit may lack the preset that an extra one starts from, as a release branch can.
             if start:
                 setups[name] = replace(start, preset=name, values=merge(start.values, extra.values))
-        return list(setups.values())
+            else:
+                nearest = get_close_matches(extra.start, setups, n=1, cutoff=0)
+                hint = "".join(f" Did you mean {quote(each)}?" for each in nearest)
+                lost[name] = f"there is no preset {quote(extra.start)} to start from.{hint}"
+        return list(setups.values()), lost
 
     def own_setups(self) -> list[Setup]:
         """One for each `values-NAME.yaml` of the root chart."""

@@ -2,6 +2,7 @@
 
 A pull request is judged by its base's configuration, so the mistake would only show after the merge,
 when it stops the review of every other pull request. No level or ignore applies to this rule.
+An extra preset whose `from` names no preset is a mistake too, since it would not be checked.
 
 Fails:
 
@@ -28,7 +29,7 @@ def finding(location: Location, mistake: str) -> Finding:
         key=(),
         level=Level.ERROR,
         message=f"In `{location.path}`, line {location.line}, {mistake}",
-        help="Correct it before the merge. After that, no pull request could be checked.",
+        help="Correct it before the merge. After that, it would affect the check of every pull request.",
         location=location,
     )
     return Cause(rule.id, "config", [problem]).finding(Status.NEW)

@@ -1,4 +1,7 @@
+from bot.backports.trial import told_on_the_base
+from rules.model.backport import Backport, Outcome
 from rules.rule import Level
+from tests.bot.reports.examples import finding, report
 from tests.sample import ROOT, faults
 from tests.sample_lines import BACKPORT, cut
 
@@ -36,3 +39,11 @@ def test_a_fault_that_the_base_gets_too_is_not_told_twice(sample, review):
     report = review.report(**BACKPORT)
     assert "graph/missing-package" in [each.rule for each in report.backports[0].findings]
     assert "backport/broken" not in [each.rule for each in report.findings]
+
+
+def test_a_fault_that_is_worse_on_the_target_is_told_again():
+    target = Backport(
+        target="line", outcome=Outcome.CLEAN, findings=(finding(id="same"), finding(id="worse"))
+    )
+    both = report(finding(id="same"), finding(id="worse", level=Level.NOTE), backports=(target,))
+    assert told_on_the_base(both) == {"same"}

@@ -1,4 +1,6 @@
 from rules.rule import Level
+from tests.sample import ROOT
+from tests.sample_lines import BACKPORT, cut
 
 RULE = "policy/config"
 
@@ -27,3 +29,36 @@ def test_it_cannot_be_ignored(sample, review):
     sample.write(".cozybot.yaml", "review:\n  ignore: [{rule: '*', reason: all}]\n")
     sample.commit()
     assert review.report(**failing(sample)).conclusion == "failure"
+
+
+def extra_preset(sample, start):
+    sample.write(".cozybot.yaml", f"review:\n  presets:\n    extra:\n      from: {start}\n")
+
+
+def test_a_misspelt_start_blocks_and_is_named_as_unchecked_once_merged(sample, review):
+    extra_preset(sample, "hostde")
+    why = "there is no preset `hostde` to start from. Did you mean `hosted`?"
+    finding = review.one(RULE)
+    assert (finding.blocks, finding.message) == (True, f"In `.cozybot.yaml`, line 4, {why}")
+    sample.commit()
+    sample.write("notes.txt", "Another change\n")
+    report = review.report()
+    assert (report.conclusion, report.unchecked) == ("success", (("preset extra", why),))
+
+
+def test_renaming_the_start_of_an_extra_preset_blocks(sample, review):
+    extra_preset(sample, "hosted")
+    sample.commit()
+    sample.git("mv", f"{ROOT}/values-hosted.yaml", f"{ROOT}/values-hosting.yaml")
+    assert review.one(RULE).message.endswith("Did you mean `hosting`?")
+
+
+def test_a_target_that_lacks_the_start_says_so(sample, review):
+    cut(sample)
+    sample.write(f"{ROOT}/values-small.yaml", sample.read(f"{ROOT}/values-hosted.yaml"))
+    extra_preset(sample, "small")
+    sample.commit()
+    sample.write("notes.txt", "Another change\n")
+    report = review.report(**BACKPORT)
+    assert (report.findings, report.unchecked) == ((), ())
+    assert [each.what for each in report.backports[0].unchecked] == ["preset extra"]
