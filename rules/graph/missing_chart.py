@@ -16,6 +16,7 @@ Passes:
 from collections.abc import Iterator
 from typing import Any
 
+from rules.model.declarations import declaration
 from rules.model.location import Pointer
 from rules.model.manifest import dig, mappings, text
 from rules.model.preset import Preset
@@ -43,10 +44,8 @@ def rule(preset: Preset) -> Iterator[Problem]:
 
 def _spec(release: Release, preset: Preset) -> Any:
     """The part of a HelmRelease or of an application's definition that names the chart."""
-    for manifest in preset.releases[release.parent or preset.root.key].objects:
-        if (manifest.kind, manifest.name) == release.location.subject:
-            return manifest.get(*(release.location.pointer or ("spec",)))
-    return None
+    declared = declaration(preset, release)
+    return declared.manifest.get(*(release.location.pointer or ("spec",))) if declared else None
 
 
 def _missing(spec: Any, preset: Preset) -> tuple[Pointer, str, str, Level] | None:

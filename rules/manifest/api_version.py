@@ -19,7 +19,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rules.manifest.scope import identity, scope_of
-from rules.manifest.surroundings import Surroundings, blocks_install, is_applied, surroundings
+from rules.manifest.surroundings import Surroundings, blocks_install, surroundings
+from rules.model.hooks import is_test
 from rules.model.manifest import Manifest
 from rules.model.release import Release
 from rules.model.schemas import Schemas
@@ -38,7 +39,7 @@ def rule(side: Side) -> Iterator[Problem]:
     scope = scope_of(side)
     for around in surroundings(side):
         for release, manifest in scope.objects(around.preset):
-            if is_applied(manifest) and (
+            if not is_test(manifest) and (
                 found := _unserved(around, release, manifest, side.platform.schemas)
             ):
                 yield Problem(

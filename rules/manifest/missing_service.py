@@ -21,7 +21,8 @@ from difflib import get_close_matches
 
 from rules.manifest.backends import Backend, backends
 from rules.manifest.scope import identity
-from rules.manifest.surroundings import Surroundings, blocks_install, installed, is_applied
+from rules.manifest.surroundings import Surroundings, blocks_install, installed
+from rules.model.hooks import is_test
 from rules.model.manifest import VOLATILE, Manifest, mappings
 from rules.model.release import Release
 from rules.rule import Problem, Side, Victims, side_rule
@@ -35,11 +36,7 @@ def rule(side: Side) -> Iterator[Problem]:
     for around, release in installed(side):
         for backend in backends(release.render):
             namespace, name = backend.namespace, backend.name
-            if (
-                not name
-                or VOLATILE in f"{namespace} {name} {backend.port}"
-                or not is_applied(backend.manifest)
-            ):
+            if not name or VOLATILE in f"{namespace} {name} {backend.port}" or is_test(backend.manifest):
                 continue
             if service := around.find(release, "", KIND, namespace, name):
                 yield from _missing_port(around, release, backend, service)

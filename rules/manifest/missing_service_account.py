@@ -2,6 +2,7 @@
 
 The API server refuses its pods, so it never starts. It is an error where the release has an account
 that none of its pods uses, which shows that two names have drifted apart, and a warning otherwise.
+It is an error too where a pre-install hook runs as an ordinary account of its own release.
 Accounts that a controller creates belong under `manifest.created` in `.cozybot.yaml`.
 
 Fails, where the chart's only ServiceAccount is `dashboard`:
@@ -17,10 +18,12 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from rules.manifest.scope import identity
-from rules.manifest.surroundings import blocks_install, installed, is_applied
+from rules.manifest.surroundings import Surroundings, blocks_install, installed
+from rules.model.hooks import before_install, is_test
 from rules.model.location import Pointer
 from rules.model.manifest import VOLATILE, Manifest, text
-from rules.model.pods import BUILT_IN_WORKLOADS
+from rules.model.pods import BUILT_IN_WORKLOADS, is_awaited
+from rules.model.preset import Preset
 from rules.model.release import Release
 from rules.rule import Problem, Side, Victims, side_rule
 from rules.words import quote
@@ -34,16 +37,18 @@ def rule(side: Side) -> Iterator[Problem]:
         users = list(_users(release))
         for manifest, pointer, name in users:
             namespace = manifest.namespace
-            if (
-                around.find(release, "", KIND, namespace, name)
-                or around.may_appear(release, KIND, namespace, name)
-                or around.operated(release, namespace, name)
-            ):
+            account = around.find(release, "", KIND, namespace, name)
+            late = account and _comes_after(account, manifest, release, around.preset)
+            if (account and not late) or around.may_appear(release, KIND, namespace, name):
+                continue
+            if late:
+                yield _too_late(around, release, manifest, pointer, name)
+                continue
+            if around.operated(release, namespace, name):
                 continue
             accounts = {each.name for each in release.render.of_kind("", KIND) if each.namespace == namespace}
             unused = get_close_matches(name, sorted(accounts - {used for _, _, used in users}), n=1)
-            # Helm does not wait for the pods of a CronJob.
-            certain = bool(unused) and blocks_install(release, manifest) and manifest.kind != "CronJob"
+            certain = bool(unused) and blocks_install(release, manifest) and is_awaited(manifest)
             yield Problem(
                 key=(identity(release, manifest)[0], name.replace(release.target.name, "")),
                 level=around.absence_level(certain=certain),
@@ -59,10 +64,37 @@ def rule(side: Side) -> Iterator[Problem]:
             )
 
 
+def _comes_after(account: Manifest, user: Manifest, release: Release, preset: Preset) -> bool:
+    """Whether a pre-install hook runs as an account that only the rest of its own release brings."""
+    if release.remote or not (before_install(user) and is_awaited(user)):
+        return False
+    same = preset.identify(account)
+    given = any(preset.identify(each) == same for each in preset.given_objects)
+    return not given and all(
+        owner.key == release.key and not before_install(each)
+        for owner, each in preset.of_kind("", KIND)
+        if preset.identify(each) == same
+    )
+
+
+def _too_late(around: Surroundings, release: Release, hook: Manifest, pointer: Pointer, name: str) -> Problem:
+    return Problem(
+        key=(identity(release, hook)[0], name.replace(release.target.name, ""), "late"),
+        level=around.absence_level(certain=True),
+        message=f"A pre-install hook of {quote(release)} runs as the ServiceAccount {quote(name)}, which "
+        "Helm creates only after the hook has finished. A fresh install hangs.",
+        help="Make the ServiceAccount and its RBAC pre-install hooks too, with a lower weight.",
+        location=hook.at(*pointer),
+        victims=Victims("No pod can start for", (str(hook),)),
+        releases=(release.key,),
+        preset=around.preset,
+    )
+
+
 def _users(release: Release) -> Iterator[tuple[Manifest, Pointer, str]]:
     for kind, pod in BUILT_IN_WORKLOADS.items():
         for manifest in release.render.of_kind(*kind):
             field = "serviceAccountName" if manifest.get(*pod, "serviceAccountName") else "serviceAccount"
             name = text(manifest.body, *pod, field)
-            if name not in ("", "default") and VOLATILE not in name and is_applied(manifest):
+            if name not in ("", "default") and VOLATILE not in name and not is_test(manifest):
                 yield manifest, (*pod, field), name

@@ -24,9 +24,11 @@ from dataclasses import replace
 from enum import Enum
 
 from rules.manifest.scope import identity, scope_of
-from rules.manifest.surroundings import Surroundings, blocks_install, is_applied, surroundings
+from rules.manifest.surroundings import Surroundings, blocks_install, surroundings
 from rules.manifest.validation.fault import Fault, Flaw
 from rules.manifest.validator import Validator
+from rules.model.fields import strings
+from rules.model.hooks import is_test
 from rules.model.location import Pointer, dotted
 from rules.model.manifest import Manifest, mappings, text
 from rules.model.release import Release
@@ -50,7 +52,7 @@ def rule(side: Side) -> Iterator[Problem]:
     for around in surroundings(side):
         for release, manifest in scope.objects(around.preset):
             places: dict[tuple[Pointer, bool, Outcome], list[Fault]] = defaultdict(list)
-            for fault in validator.faults(around, release, manifest) if is_applied(manifest) else ():
+            for fault in validator.faults(around, release, manifest) if not is_test(manifest) else ():
                 outcome = _outcome(fault, validator.server_side)
                 if outcome is Outcome.REJECTED and _may_be_mended(fault, around, release, manifest):
                     outcome = Outcome.UNLESS_MUTATED
@@ -69,9 +71,7 @@ def _outcome(fault: Fault, server_side: bool) -> Outcome:
 
 def _may_be_mended(fault: Fault, around: Surroundings, release: Release, manifest: Manifest) -> bool:
     return fault.flaw in (Flaw.VALUE, Flaw.NULL) and any(
-        isinstance(groups := match.get("apiGroups"), list)
-        and "." in manifest.group
-        and manifest.group in groups
+        "." in manifest.group and manifest.group in strings(match, "apiGroups")
         for neighbour in around.neighbours(release)
         for each in neighbour.render.of_kind("admissionregistration.k8s.io", "MutatingWebhookConfiguration")
         for _, webhook in mappings(each.body, "webhooks")

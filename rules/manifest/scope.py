@@ -5,13 +5,12 @@ from weakref import WeakKeyDictionary
 
 from rules.manifest.validation.fault import Fault
 from rules.model.change import Change
+from rules.model.kinds import CRD
 from rules.model.manifest import Manifest
 from rules.model.platform import Platform
 from rules.model.preset import Preset
 from rules.model.release import Release, ReleaseKey
 from rules.rule import Side
-
-CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
 
 
 class Scope:

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from rules.manifest.scope import CRD
+from rules.model.hooks import at_install_or_upgrade
+from rules.model.kinds import CRD
 from rules.model.manifest import Manifest
 from rules.model.preset import Preset
 from rules.model.release import Release, Role
@@ -96,15 +97,9 @@ def installed(side: Side) -> Iterator[tuple[Surroundings, Release]]:
                 yield around, release
 
 
-def is_applied(manifest: Manifest) -> bool:
-    """Flux runs a chart's tests only on request."""
-    return not manifest.hooks or not all(hook.startswith("test") for hook in manifest.hooks)
-
-
 def blocks_install(release: Release, manifest: Manifest) -> bool:
     """Whether an install or an upgrade fails if this object does."""
-    in_time = not manifest.hooks or any(hook.endswith(("install", "upgrade")) for hook in manifest.hooks)
-    return in_time and release.role is not Role.SPARE
+    return at_install_or_upgrade(manifest) and release.role is not Role.SPARE
 
 
 def _by_kind(releases: Sequence[Release]) -> dict[tuple[str, str], list[Manifest]]:

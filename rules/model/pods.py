@@ -45,6 +45,17 @@ def may_have_pods(manifest: Manifest) -> bool:
     return (group, manifest.kind) in BUILT_IN_WORKLOADS or ("." in group and manifest.kind not in _NO_PODS)
 
 
+def is_idle(manifest: Manifest) -> bool:
+    return manifest.get("spec", "replicas") == 0 or manifest.get("spec", "suspend") is True
+
+
+def is_awaited(manifest: Manifest) -> bool:
+    """Whether Helm waits for its pods once it has applied it."""
+    if (manifest.group, manifest.kind) not in BUILT_IN_WORKLOADS or is_idle(manifest):
+        return False
+    return manifest.kind in ("Job", "Pod") if manifest.hooks else manifest.kind != "CronJob"
+
+
 def _is_pod_field(value: Any) -> bool:
     # A `nodeSelector` that is a label selector picks the nodes of a policy. A pod's is a plain mapping.
     return bool(value) and not (

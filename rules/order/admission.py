@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from rules.model.manifest import dig, mappings
+from rules.model.fields import strings
+from rules.model.manifest import mappings
 from rules.model.selectors import selects
 
 GROUP = "admissionregistration.k8s.io"
@@ -12,11 +13,6 @@ class Creation(NamedTuple):
     group: str
     plural: str
     labels: dict[str, Any]
-
-
-def strings(value: Any, *pointer: str) -> list[str]:
-    items = dig(value, *pointer)
-    return [item for item in items if isinstance(item, str)] if isinstance(items, list) else []
 
 
 def covers(webhook: dict[str, Any], group: str, plural: str) -> bool:

@@ -18,10 +18,11 @@ Passes: the same, in a release that does.
 from collections.abc import Iterator
 from itertools import product
 
+from rules.model.fields import strings
 from rules.model.manifest import mappings
 from rules.model.preset import Preset
 from rules.model.release import Release
-from rules.order.admission import GROUP, strings
+from rules.order.admission import GROUP
 from rules.order.needs import Need, late_needs
 from rules.order.providers import Providers
 from rules.rule import Level, Problem, Side, side_rule

@@ -17,10 +17,11 @@ Passes:
 
 from collections.abc import Iterator
 
+from rules.model.hooks import at_install
 from rules.model.preset import Preset
 from rules.model.release import Release
 from rules.order.needs import Need, races_and_hangs
-from rules.order.providers import Providers, at_install, custom_resources
+from rules.order.providers import Providers, custom_resources
 from rules.rule import Problem, Side, side_rule
 from rules.words import quote
 

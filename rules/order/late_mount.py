@@ -14,12 +14,12 @@ Passes: the same, with a `dependsOn` on that release, or with `optional: true`.
 from collections import defaultdict
 from collections.abc import Iterator
 
+from rules.model.hooks import at_install
 from rules.model.pods import BUILT_IN_WORKLOADS, pods
 from rules.model.preset import Preset
 from rules.model.release import Release
 from rules.order.mounts import Mount, mounts
 from rules.order.needs import Need, races_and_hangs
-from rules.order.providers import at_install
 from rules.rule import Problem, Side, side_rule
 from rules.words import quote
 

@@ -22,12 +22,13 @@ Passes:
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from rules.model.hooks import at_install
 from rules.model.manifest import Manifest
 from rules.model.platform import Platform
 from rules.model.preset import Preset
 from rules.model.release import Release
 from rules.order.needs import consumers
-from rules.order.providers import Providers, at_install, custom_resources
+from rules.order.providers import Providers, custom_resources
 from rules.rule import Level, Problem, Side, Victims, side_rule
 from rules.words import listing, quote
 

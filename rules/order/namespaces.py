@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from rules.model.hooks import at_install
 from rules.model.manifest import Manifest
 from rules.model.preset import Preset
 from rules.model.release import Release
-from rules.order.providers import at_install
 
 
 def creators(preset: Preset) -> dict[str, list[Release]]:

@@ -17,6 +17,7 @@ Passes:
 
 from collections.abc import Iterator
 
+from rules.model.hooks import before_install
 from rules.model.manifest import Manifest
 from rules.model.preset import Preset
 from rules.model.release import Release
@@ -46,7 +47,7 @@ def rule(preset: Preset) -> Iterator[Problem]:
 
 def _in_time(manifest: Manifest, release: Release) -> bool:
     """Helm installs `crds/` first, and maps a hook only when its turn comes."""
-    if manifest.hooks and "pre-install" not in manifest.hooks:
+    if manifest.hooks and not before_install(manifest):
         return True
     early = (each for each in release.objects if each.in_crds_folder or (each.hooks and manifest.hooks))
     return any(

@@ -53,7 +53,3 @@ def custom_resources(preset: Preset, release: Release) -> Iterator[Manifest]:
     for each in release.objects:
         first.setdefault((each.api_version, each.kind, each.hooks), each)
     return (each for each in first.values() if not providers.is_given(each.group, each.kind))
-
-
-def at_install(manifest: Manifest) -> bool:
-    return not manifest.hooks or "pre-install" in manifest.hooks or "post-install" in manifest.hooks

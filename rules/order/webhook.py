@@ -19,10 +19,10 @@ Passes: the same, with
 from collections.abc import Iterator
 from typing import Any
 
+from rules.model.fields import mapping
 from rules.model.manifest import Manifest, mappings, text
 from rules.model.pods import pods
 from rules.model.preset import Preset
-from rules.model.selectors import labels
 from rules.order.admission import GROUP, Creation, covers, intercepts
 from rules.order.mounts import mounts
 from rules.order.needs import consumers
@@ -65,7 +65,7 @@ def _blocked(preset: Preset, webhook: dict[str, Any]) -> str | None:
     namespace_labels = {_NAME_LABEL: namespace}
     for each in known:
         if (each.kind, each.name) == ("Namespace", namespace):
-            namespace_labels |= labels(each.body, "metadata", "labels")
+            namespace_labels |= mapping(each.body, "metadata", "labels")
     creations = (
         each for backend in _backends(preset, namespace, name) for each in _creations(preset, backend)
     )
@@ -75,7 +75,7 @@ def _blocked(preset: Preset, webhook: dict[str, Any]) -> str | None:
 def _backends(preset: Preset, namespace: str, service: str) -> Iterator[Manifest]:
     for _, each in preset.of_kind("", "Service"):
         if (each.namespace, each.name) == (namespace, service) and (
-            selector := labels(each.body, "spec", "selector")
+            selector := mapping(each.body, "spec", "selector")
         ):
             for kind in "Deployment", "DaemonSet", "StatefulSet":
                 for _, workload in preset.of_kind("apps", kind):
@@ -94,8 +94,8 @@ def _creations(preset: Preset, workload: Manifest) -> Iterator[Creation]:
             certificate.namespace == workload.namespace
             and text(certificate.body, "spec", "secretName") in mounted
         ):
-            yield Creation("", "secrets", labels(certificate.body, "spec", "secretTemplate", "labels"))
+            yield Creation("", "secrets", mapping(certificate.body, "spec", "secretTemplate", "labels"))
 
 
 def _pod_labels(workload: Manifest) -> dict[str, Any]:
-    return labels(workload.body, "spec", "template", "metadata", "labels")
+    return mapping(workload.body, "spec", "template", "metadata", "labels")

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from rules.model.manifest import dig, mappings, text
+from rules.model.fields import mapping, sequence
+from rules.model.manifest import mappings, text
 from rules.model.tolerations import UNREACHABLE, Toleration, effective
 from rules.scheduling.nodes import Node, Taint
 
@@ -59,8 +60,7 @@ class Placement:
 
     @classmethod
     def of(cls, pod_spec: dict[str, Any], *, daemon: bool = False) -> "Placement":
-        labels = pod_spec.get("nodeSelector")
-        pairs = labels.items() if isinstance(labels, dict) else ()
+        pairs = mapping(pod_spec, "nodeSelector").items()
         return cls(
             tuple(Requirement(key, "In", (value,)) for key, value in pairs if isinstance(value, str)),
             tuple(tuple(_requirements(term)) for _, term in mappings(pod_spec, *_TERMS)),
@@ -101,9 +101,8 @@ class Placement:
 def _requirements(term: dict[str, Any]) -> Iterator[Requirement]:
     # The only field is `metadata.name`, which reads like one more label.
     for _, entry in (*mappings(term, "matchExpressions"), *mappings(term, "matchFields")):
-        values = dig(entry, "values")
         yield Requirement(
             text(entry, "key"),
             text(entry, "operator"),
-            tuple(map(str, values)) if isinstance(values, list) else (),
+            tuple(map(str, sequence(entry, "values"))),
         )

@@ -23,15 +23,15 @@ Passes:
 
 from collections.abc import Iterator
 
+from rules.model.hooks import at_install, before_install
+from rules.model.pods import is_awaited
 from rules.model.preset import Preset
 from rules.model.release import Release, ReleaseKey
 from rules.rule import Level, Problem, Victims, preset_rule
 from rules.scheduling.network import Plugin, plugins
 from rules.scheduling.nodes import Node, Taint, matches, no_network_taints, nodes, parsed, toleration_lines
-from rules.scheduling.workloads import INSTALL_HOOKS, Workload, workloads
+from rules.scheduling.workloads import Workload, workloads
 from rules.words import listing, quote
-
-_PRE_INSTALL = "pre-install"
 
 
 @preset_rule("scheduling/network-deadlock")
@@ -64,11 +64,11 @@ def _needed(preset: Preset, plugin: Plugin) -> Iterator[Workload]:
             yield from filter(_holds_back_its_release, workloads(release, release.objects))
         # A cycle is graph/cycle's to report.
         elif not release.remote and own.key not in preset.ordering.before(key):
-            yield from (each for each in workloads(release, release.objects) if each.awaited(INSTALL_HOOKS))
+            yield from workloads(release, filter(is_awaited, filter(at_install, release.objects)))
 
 
 def _holds_back_its_release(workload: Workload) -> bool:
-    return _PRE_INSTALL in workload.manifest.hooks and workload.awaited(INSTALL_HOOKS)
+    return before_install(workload.manifest) and is_awaited(workload.manifest)
 
 
 def _parents(preset: Preset, release: Release) -> Iterator[ReleaseKey]:

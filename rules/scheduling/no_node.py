@@ -18,11 +18,13 @@ Passes: the same label under `preferredDuringSchedulingIgnoredDuringExecution`.
 
 from collections.abc import Iterator
 
+from rules.model.hooks import at_install_or_upgrade
+from rules.model.pods import is_awaited
 from rules.model.preset import Preset
 from rules.rule import Level, Problem, preset_rule
 from rules.scheduling.matcher import Requirement
 from rules.scheduling.nodes import Node, nodes
-from rules.scheduling.workloads import INSTALL_HOOKS, UPGRADE_HOOKS, Workload, at_risk
+from rules.scheduling.workloads import Workload, at_risk
 from rules.words import listing, quote
 
 
@@ -64,6 +66,6 @@ def _instead(failed: list[Requirement], pools: list[Node]) -> str:
 def _outcome(workload: Workload) -> tuple[Level, str]:
     if workload.is_daemon:
         return Level.WARNING, "It gets no pods, and the release is Ready all the same."
-    if workload.awaited(INSTALL_HOOKS | UPGRADE_HOOKS):
+    if at_install_or_upgrade(workload.manifest) and is_awaited(workload.manifest):
         return Level.ERROR, "Its pods stay Pending, so the release never becomes Ready."
     return Level.WARNING, "Its pods would stay Pending."

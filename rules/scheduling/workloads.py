@@ -3,20 +3,16 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
+from rules.model.hooks import is_test
 from rules.model.location import Location, dotted
 from rules.model.manifest import Manifest
-from rules.model.pods import Pod, may_have_pods, pods
+from rules.model.pods import Pod, is_idle, may_have_pods, pods
 from rules.model.preset import Preset
 from rules.model.release import Release, Role
 from rules.scheduling.matcher import Placement
 from rules.scheduling.nodes import nodes
 from rules.words import quote
-
-INSTALL_HOOKS = frozenset({"pre-install", "post-install"})
-UPGRADE_HOOKS = frozenset({"pre-upgrade", "post-upgrade"})
-_TEST_HOOKS = frozenset({"test", "test-success", "test-failure"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +32,6 @@ class Workload:
     @property
     def on_host_network(self) -> bool:
         return self.pod.spec.get("hostNetwork") is True
-
-    def awaited(self, hooks: frozenset[str]) -> bool:
-        """Whether Helm waits for its pods, in an operation that runs these hooks."""
-        if not self.pod.built_in:
-            return False
-        if self.manifest.hooks:
-            return self.manifest.kind in ("Job", "Pod") and not hooks.isdisjoint(self.manifest.hooks)
-        return self.manifest.kind != "CronJob"
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -74,31 +62,28 @@ class Workload:
 def workloads(release: Release, manifests: Iterable[Manifest]) -> Iterator[Workload]:
     """Without chart tests, what is scaled to zero or suspended, and pods that name their own node."""
     for manifest in manifests:
-        if manifest.hooks and _TEST_HOOKS.issuperset(manifest.hooks):
+        if is_test(manifest):
             continue
         for pod in pods(manifest):
-            idle = manifest.get("spec", "replicas") == 0 or manifest.get("spec", "suspend") is True
-            if not idle and not pod.spec.get("nodeName"):
+            if not is_idle(manifest) and not pod.spec.get("nodeName"):
                 yield Workload(release, manifest, pod)
-
-
-_AT_RISK: WeakKeyDictionary[Preset, list[Workload]] = WeakKeyDictionary()
 
 
 def at_risk(preset: Preset) -> list[Workload]:
     """The workloads that may fit nowhere. Where a pool has no taints, only those that choose their nodes."""
-    if preset not in _AT_RISK:
-        _AT_RISK[preset] = list(_at_risk(preset))
-    return _AT_RISK[preset]
+    return preset.derived(_at_risk)
 
 
-def _at_risk(preset: Preset) -> Iterator[Workload]:
+def _at_risk(preset: Preset) -> list[Workload]:
     if not (pools := nodes(preset)):
-        return
+        return []
     # `nodeSelectorTerms` starts the same way.
     sign = b"" if all(node.taints for node in pools) else b'"nodeSelector'
-    for release in preset.judged:
-        if not release.remote and release.role is not Role.SPARE:
-            yield from workloads(
-                release, (each for each in release.objects if may_have_pods(each) and sign in each.json)
-            )
+    return [
+        workload
+        for release in preset.judged
+        if not release.remote and release.role is not Role.SPARE
+        for workload in workloads(
+            release, (each for each in release.objects if may_have_pods(each) and sign in each.json)
+        )
+    ]

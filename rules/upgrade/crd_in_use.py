@@ -15,13 +15,14 @@ Passes: the same, with a migration that runs
 from collections.abc import Iterator
 
 from rules.model.change import Change
+from rules.model.kinds import CRD
 from rules.model.preset import Owned
 from rules.rule import Level, Problem, change_rule
 from rules.upgrade.crds import still_rendered, users
 from rules.upgrade.handlers import migration_handlers
 from rules.upgrade.handling import judged
 from rules.upgrade.hazard import Hazard, Need, by_release, chart_location, sparing
-from rules.upgrade.step import CRD, Step, is_crd, is_kept, steps
+from rules.upgrade.step import Step, is_crd, is_kept, steps
 from rules.words import quote
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from rules.model.fields import mapping
+from rules.model.kinds import CRD
 from rules.model.location import Pointer
 from rules.model.manifest import dig, mappings, text
 
@@ -155,7 +157,7 @@ FIXED: dict[tuple[str, str], tuple[Fixed, ...]] = {
     ),
     ("", "Secret"): (Fixed("type", "Opaque"), Fixed("immutable", when=_sealed), Fixed("data", when=_sealed)),
     ("", "ConfigMap"): tuple(Fixed(path, when=_sealed) for path in ("immutable", "data", "binaryData")),
-    ("apiextensions.k8s.io", "CustomResourceDefinition"): (Fixed("spec.scope"), Fixed("spec.names.kind")),
+    CRD: (Fixed("spec.scope"), Fixed("spec.names.kind")),
     ("networking.k8s.io", "IngressClass"): (Fixed("spec.controller"),),
     ("node.k8s.io", "RuntimeClass"): (Fixed("handler"),),
     ("scheduling.k8s.io", "PriorityClass"): (
@@ -219,7 +221,7 @@ def _defaulted(schema: Any, value: Any) -> Any:
 
 
 def _with_data(body: Body) -> Body:
-    plain, data = (each if isinstance(each := body.get(key), dict) else {} for key in ("stringData", "data"))
+    plain, data = mapping(body, "stringData"), mapping(body, "data")
     return {
         **body,
         "data": data | {key: b64encode(str(each).encode()).decode() for key, each in plain.items()},

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from rules.model.pods import BUILT_IN_WORKLOADS
+from rules.model.selectors import selects
 from rules.upgrade.hazard import Action, Remedy, Target
 from rules.upgrade.kubectl import UNKNOWN, Command, code_lines, commands
 from rules.upgrade.schemas import EACH
@@ -15,7 +17,10 @@ _VERBS = {
     Action.ADOPT: ("annotate", "patch"),
     Action.PATCH: ("patch", "replace"),
 }
-_ANNOTATIONS = {Action.KEEP: re.compile(r"resource-policy\W+keep"), Action.ADOPT: re.compile("release-name")}
+_ANNOTATIONS = {
+    Action.KEEP: re.compile(r"resource-policy\W+keep"),
+    Action.ADOPT: re.compile("release-name(?!-)"),
+}
 _SHORT_NAMES = {
     "ConfigMap": "cm",
     "CustomResourceDefinition": "crd crds",
@@ -35,17 +40,20 @@ _SHORT_NAMES = {
     "VirtualMachine": "vm",
 }
 _GREP = re.compile(r"""\bgrep (?:-[EFiwx]+ )*["']?([^\s"'-][^\s"']*)""")
+_TERM = re.compile(r"(?:[^,(]|\([^)]*\))+")
+_REQUIREMENT = re.compile(r"(!?) *([\w./-]+)(?: *(!?)==?(.*)| +(not)?in *\((.*)\))?")
 _STAMP = "--from-literal=version="
 
 
 class Handler:
     """A migration or a hook. Where a variable hides what it acts on, the rest of its text decides."""
 
-    def __init__(self, name: str, script: str, *, is_new: bool = True) -> None:
+    def __init__(self, name: str, script: str, *, is_new: bool = True, namespace: str = UNKNOWN) -> None:
         self.name = name
         self.is_new = is_new
         lines = [line for line in code_lines(script) if _STAMP not in line]
         self._text = "\n".join(lines).lower()
+        self._namespace = UNKNOWN if "set-context" in self._text else namespace
         self._commands = list(commands(lines))
 
     def performs(self, remedy: Remedy) -> bool:
@@ -73,7 +81,9 @@ class Handler:
             return False
         if (annotation := _ANNOTATIONS.get(action)) is None:
             return True
-        return bool(annotation.search(self._text if "$" in command.line else command.line))
+        # A variable can hold it, and a quoted patch can go on below.
+        elsewhere = "$" in command.line or command.line.count("'") % 2
+        return bool(annotation.search(self._text if elsewhere else command.line))
 
     def _selects(self, command: Command, target: Target) -> bool:
         return self._covers(command, target) and (
@@ -87,7 +97,9 @@ class Handler:
             for each in command.kinds
         )
         anywhere = target.instance or target.namespace in ("", EACH)
-        namespace = anywhere or any(fnmatchcase(target.namespace, n) for n in command.namespace.split(","))
+        # A kind whose plural is not known may have no namespace either.
+        asked = command.namespace or (self._namespace if target.plural else UNKNOWN)
+        namespace = anywhere or any(fnmatchcase(target.namespace, each) for each in asked.split(","))
         return bool(kind and namespace) and _matches(command.selector, target.labels)
 
     def _names(self, name: str, target: Target) -> bool:
@@ -127,15 +139,23 @@ def _spellings(target: Target) -> set[str]:
 def _spells(word: str, target: Target) -> bool:
     resource, _, group = word.partition(".")
     group = re.sub(r"^v\d\w*\.?", "", group)
+    if word == "all":
+        return (target.group, target.kind) in (*BUILT_IN_WORKLOADS, ("", "Service"))
     return resource in _spellings(target) and (not target.group or target.group.startswith(group))
 
 
 def _matches(selector: str, labels: dict[str, str]) -> bool:
-    """Terms other than `key=value`, `key!=value` and `key` are taken to match."""
-    for term in selector.split(",") if "(" not in selector else ():
-        if found := re.fullmatch(r"([\w./-]+)(?:(!?)==?(.*))?", term.strip()):
-            key, negated, value = found.groups()
-            has = key in labels and fnmatchcase(str(labels[key]), UNKNOWN if value is None else value)
-            if has == bool(negated):
-                return False
-    return True
+    """A term whose key is in a variable is taken to match."""
+    expressions = []
+    for term in _TERM.findall(selector):
+        if found := _REQUIREMENT.fullmatch(term.strip()):
+            absent, key, unequal, value, excluded, choices = found.groups()
+            if value is None and choices is None:
+                expressions.append({"key": key, "operator": "DoesNotExist" if absent else "Exists"})
+                continue
+            patterns = (value if choices is None else choices).split(",")
+            present = labels.get(key)
+            fits = any(fnmatchcase(str(present), each.strip()) for each in patterns)
+            operator = "NotIn" if unequal or excluded else "In"
+            expressions.append({"key": key, "operator": operator, "values": [present] if fits else []})
+    return selects({"matchExpressions": expressions}, labels)

@@ -4,7 +4,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from rules.model.change import Change
-from rules.model.manifest import Manifest, dig, mappings, text
+from rules.model.fields import sequence
+from rules.model.manifest import Manifest, mappings, text
 from rules.model.pods import pods
 from rules.model.release import Release
 from rules.upgrade.handler import Handler
@@ -34,7 +35,11 @@ def migration_handlers(change: Change) -> Iterator[Handler]:
         )
         # The library that stamps does nothing else, and speaks of versions, as a key of the values may.
         libraries = [each for each in files.texts(sourced).values() if not defines_stamp(change.head, each)]
-        yield Handler(f"migration {number}", "\n".join([*libraries, script]))
+        yield Handler(
+            f"migration {number}",
+            "\n".join([*libraries, script]),
+            namespace=change.head.profile.root_namespace,
+        )
 
 
 def hook_handlers(step: Step, releases: Sequence[Release]) -> Iterator[Handler]:
@@ -49,7 +54,12 @@ def hook_handlers(step: Step, releases: Sequence[Release]) -> Iterator[Handler]:
                     known = old and any(
                         list(_script(each, old)) == script for each in old.objects if each.hooks
                     )
-                    yield Handler(f"the hook {quote(hook)}", "\n".join(script), is_new=not known)
+                    yield Handler(
+                        f"the hook {quote(hook)}",
+                        "\n".join(script),
+                        is_new=not known,
+                        namespace=hook.namespace,
+                    )
 
 
 def _script(hook: Manifest, release: Release) -> Iterator[str]:
@@ -66,10 +76,7 @@ def _script(hook: Manifest, release: Release) -> Iterator[str]:
 def _container_script(container: object) -> Iterator[str]:
     for _, variable in mappings(container, "env"):
         yield f"{text(variable, 'name')}={shlex.quote(text(variable, 'value'))}"
-    command, arguments = (
-        [str(word) for word in words] if isinstance(words := dig(container, key), list) else []
-        for key in ("command", "args")
-    )
+    command, arguments = ([str(word) for word in sequence(container, key)] for key in ("command", "args"))
     if not command and "kubectl" in text(container, "image"):
         command = ["kubectl"]
     if command and command[0].endswith("kubectl"):

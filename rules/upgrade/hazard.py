@@ -5,14 +5,16 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from rules.model.declarations import declaration
+from rules.model.fields import mapping
+from rules.model.kinds import HELM_RELEASE
 from rules.model.location import Location
-from rules.model.manifest import dig, text
+from rules.model.manifest import text
 from rules.model.preset import Owned, Preset
 from rules.model.release import Release, Role
 from rules.model.upgrade import ownership
 from rules.rule import Level, Patch
 from rules.upgrade.schemas import EACH, Narrowing
-from rules.upgrade.step import HELM_RELEASE, declaration
 
 
 class Action(Enum):
@@ -84,8 +86,7 @@ class Hazard(NamedTuple):
 def object_target(preset: Preset, owned: Owned) -> Target:
     release, manifest = owned
     api = preset.apis.find(manifest.api_version, manifest.kind)
-    written = dig(manifest.body, "metadata", "labels")
-    labels = {**(written if isinstance(written, dict) else {}), **ownership(release)["labels"]}
+    labels = {**mapping(manifest.body, "metadata", "labels"), **ownership(release)["labels"]}
     return Target(*preset.identify(manifest), labels, instance_of(preset, release), api.plural if api else "")
 
 

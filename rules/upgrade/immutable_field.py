@@ -19,6 +19,7 @@ Passes: the same, with a migration or a pre-upgrade hook that runs
 
 from collections.abc import Iterator
 
+from rules.model.declarations import flux_setting
 from rules.model.location import Pointer, dotted
 from rules.model.manifest import Manifest
 from rules.model.preset import Owned
@@ -28,7 +29,7 @@ from rules.upgrade.fixed_fields import FIXED, frozen_fields, refused_fields, stu
 from rules.upgrade.handling import hazard_rule
 from rules.upgrade.hazard import Action, Hazard, Need, Remedy, by_release, deleting, object_target
 from rules.upgrade.schemas import version_schema
-from rules.upgrade.step import Step, flux_setting, holds_data
+from rules.upgrade.step import Step, holds_data
 from rules.words import quote
 
 
@@ -66,6 +67,8 @@ def _needs(step: Step, old: Owned, new: Owned) -> Iterator[tuple[Pointer, Need]]
         # Its pods go on running, and the new StatefulSet takes them over as long as it selects them.
         orphan = now.kind == "StatefulSet" and ("spec", "selector") not in fields
         remedy = deleting(step.old, old, *["--cascade=orphan"] * orphan)
+        if holds_data(step.old, was) and now.kind != "StatefulSet":
+            remedy = remedy._replace(caution="This deletes its data. Save that first.")
         yield fields[0], Need(f"{', '.join(map(dotted, fields))} of {now}", Level.ERROR, (remedy,))
     elif (
         now.group == "apps"

@@ -14,7 +14,12 @@ _REDIRECTION = re.compile(r"""\s\d?>+&?\s*["']?[\w/.$-]+["']?""")
 _EXPANSION = re.compile(r"\$\{[^}]*\}|[\\$]\([^()]*\)|\$[\w@*]*|^\{\}$")
 _LOOP = re.compile(r"\bfor (\w+) in ([^;]*)")
 _PRINTS = re.compile(r"\s*(?:echo|printf|log\w*) (?!.*(?:[|;]|&&))")
+# A quoted message further along a line, unless it runs a command or feeds one.
+_MESSAGE = re.compile(
+    r"""\b(?:echo|printf) +(?:"(?:[^"$`]|\$(?!\())*+"|'[^']*+')(?= *(?:$|;|&&|\|\||>&2|\}))"""
+)
 _WRITES_BACK = re.compile(r"\|\s*kubectl [^|]*\b(?:apply|replace) ")
+_NAMESPACE_FLAGS = frozenset(["-n", "--namespace", "-A", "--all-namespaces", "-f", "--filename", "--context"])
 _FLAGS_WITH_A_VALUE = frozenset(
     [
         "-n",
@@ -46,6 +51,7 @@ class Command(NamedTuple):
     kinds: tuple[str, ...]
     # Empty where it takes every object that its selector allows.
     names: tuple[str, ...]
+    # Empty where it is left to kubectl, which takes that of the pod that runs it.
     namespace: str
     selector: str
     line: str
@@ -53,7 +59,7 @@ class Command(NamedTuple):
 
 def code_lines(script: str) -> list[str]:
     """Without comments and messages, which can name what the script never touches."""
-    return [line.text for line in logical_lines(script) if not _PRINTS.match(line.text)]
+    return [_MESSAGE.sub("echo", line.text) for line in logical_lines(script) if not _PRINTS.match(line.text)]
 
 
 def commands(lines: list[str]) -> Iterator[Command]:
@@ -91,6 +97,8 @@ def _arguments(words: list[str]) -> tuple[list[str], dict[str, str]]:
     for word in rest:
         if word in _FLAGS_WITH_A_VALUE:
             flags[word] = next(rest, "")
+        elif word[:2] in ("-n", "-l"):
+            flags[word[:2]] = word[2:].removeprefix("=")
         elif word.startswith("-"):
             flag, _, value = word.partition("=")
             flags[flag] = value
@@ -101,7 +109,10 @@ def _arguments(words: list[str]) -> tuple[list[str], dict[str, str]]:
 
 def _commands(positional: list[str], flags: dict[str, str], line: str) -> Iterator[Command]:
     verb, *objects = positional
-    namespace = flags.get("-n") or flags.get("--namespace") or UNKNOWN
+    namespace = flags.get("-n") or flags.get("--namespace") or ""
+    # A variable or a pipe can bring the flag, or its value.
+    if not namespace and (flags.keys() & _NAMESPACE_FLAGS or UNKNOWN in objects or "xargs" in line):
+        namespace = UNKNOWN
     selector = flags.get("-l") or flags.get("--selector") or ""
     if objects and "/" in objects[0]:
         spelt = [each.partition("/")[::2] for word in objects for each in word.split(",")]

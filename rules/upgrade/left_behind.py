@@ -13,6 +13,8 @@ Passes: the same, with a migration that runs
 
 from collections.abc import Iterator
 
+from rules.model.declarations import declaration
+from rules.model.kinds import HELM_RELEASE, PACKAGE
 from rules.model.location import Location
 from rules.model.preset import Owned
 from rules.model.release import Release, Role
@@ -28,7 +30,7 @@ from rules.upgrade.hazard import (
     release_target,
     suspending,
 )
-from rules.upgrade.step import HELM_RELEASE, PACKAGE, Step, declaration, is_kept
+from rules.upgrade.step import Step, is_kept
 from rules.words import quote
 
 

@@ -17,6 +17,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from rules.model.fields import strings
 from rules.model.location import Location
 from rules.model.manifest import Manifest, dig, mappings, text
 from rules.model.pods import pods
@@ -107,6 +108,5 @@ def _missing(preset: Preset, server: Manifest, plugin: Plugin) -> list[str]:
 def _allows(grant: Any, resource: str, verb: str) -> bool:
     wanted = {"apiGroups": _ADMISSION, "resources": resource, "verbs": verb}
     return not dig(grant, "resourceNames") and all(
-        isinstance(listed := dig(grant, key), list) and (value in listed or "*" in listed)
-        for key, value in wanted.items()
+        not {value, "*"}.isdisjoint(strings(grant, key)) for key, value in wanted.items()
     )

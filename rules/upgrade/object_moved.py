@@ -14,6 +14,7 @@ Passes: the same, with a migration that runs
 
 from collections.abc import Iterator
 
+from rules.model.declarations import flux_setting
 from rules.model.preset import Owned
 from rules.model.release import ReleaseKey
 from rules.model.upgrade import ownership
@@ -21,7 +22,7 @@ from rules.rule import Level
 from rules.upgrade.crds import still_rendered
 from rules.upgrade.handling import hazard_rule
 from rules.upgrade.hazard import Action, Hazard, Need, Remedy, deleting, object_target, sparing
-from rules.upgrade.step import ObjectPair, Step, flux_setting, holds_data, is_crd, is_kept
+from rules.upgrade.step import ObjectPair, Step, holds_data, is_crd, is_kept
 from rules.words import quote
 
 
@@ -55,7 +56,9 @@ def _handover(step: Step, old: Owned, new: Owned) -> tuple[Remedy, ...]:
     marks = tuple(f"{key}={value}" for key, value in ownership(new.release)["annotations"].items())
     adopting = Remedy(Action.ADOPT, object_target(step.old, old), arguments=marks)
     disposable = () if holds_data(step.old, old.manifest) else (deleting(step.old, old),)
-    return adopting, *sparing(step.old, old), *disposable
+    # Keeping it is no help where the new release will not take it.
+    kept = () if _refuses_strangers(step, new) else sparing(step.old, old)
+    return adopting, *kept, *disposable
 
 
 def _level(step: Step, old: Owned, new: Owned) -> Level | None:

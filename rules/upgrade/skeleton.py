@@ -41,7 +41,10 @@ def _command(remedy: Remedy) -> str:
     target = remedy.target
     words = [_word(each, target) for each in remedy.arguments]
     if target.name == EACH:
-        return _for_each(remedy, words)
+        if remedy.action is not Action.DELETE:
+            return _for_each(remedy, words)
+        # Nobody should be handed a loop that deletes every object of a kind.
+        target = target._replace(name="NAME")
     subject = " ".join(_subject(target))
     if remedy.action is Action.DELETE:
         return " ".join(["kubectl delete", subject, "--ignore-not-found", *words])
@@ -68,8 +71,8 @@ def _resource(target: Target) -> str:
 
 
 def _subject(target: Target) -> Iterator[str]:
-    yield _resource(target)
-    yield _word(target.name, target)
+    # The name of a role or a binding can start with a dash, and must not be read as a flag.
+    yield ("/" if target.name.startswith("-") else " ").join([_resource(target), _word(target.name, target)])
     if target.namespace:
         yield '-n "$namespace"' if target.instance else f"-n {shlex.quote(target.namespace)}"
 

@@ -14,13 +14,14 @@ Passes: the same, with a pre-upgrade hook that applies the CRDs, or with
 from collections.abc import Iterator
 from typing import Any
 
+from rules.model.declarations import flux_setting
 from rules.model.manifest import Manifest
 from rules.model.release import Role
 from rules.rule import Level, Patch
 from rules.upgrade.crds import is_applied
 from rules.upgrade.handling import hazard_rule
 from rules.upgrade.hazard import Action, Hazard, Need, Remedy, by_release, object_target
-from rules.upgrade.step import Step, flux_setting, is_crd
+from rules.upgrade.step import Step, is_crd
 from rules.words import quote
 
 

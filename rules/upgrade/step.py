@@ -8,14 +8,14 @@ from weakref import WeakKeyDictionary
 
 from rules.diff.pairs import PresetPair, preset_pairs
 from rules.model.change import Change
+from rules.model.declarations import declaration
+from rules.model.kinds import CRD
+from rules.model.kinds import PACKAGE as PACKAGE
 from rules.model.manifest import Manifest, ObjectId, text
 from rules.model.preset import Owned, Preset
 from rules.model.release import Release, ReleaseKey, Render, Role
 from rules.model.upgrade import Rehearsal
 
-CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
-HELM_RELEASE = ("helm.toolkit.fluxcd.io", "HelmRelease")
-PACKAGE = ("cozystack.io", "Package")
 KEEP = "helm.sh/resource-policy"
 T = TypeVar("T")
 
@@ -204,25 +204,6 @@ def _differ(old: Release, new: Release) -> bool:
 
 def _with(release: Release | None, render: Render | None) -> Release | None:
     return replace(release, render=render) if release and render else release
-
-
-def declaration(preset: Preset, release: Release) -> Owned | None:
-    """The Package, HelmRelease or application definition that a release comes from."""
-    parent = preset.releases[release.parent] if release.parent else preset.root
-    if release.role is Role.INSTALLED and release.package:
-        found = (each for each in parent.render.of_kind(*PACKAGE) if each.name == release.package)
-    elif release.role is Role.APPLICATION:
-        found = (each for each in parent.objects if (each.kind, each.name) == release.location.subject)
-    else:
-        found = (e for e in parent.render.of_kind(*HELM_RELEASE) if (e.namespace, e.name) == release.key)
-    return next((Owned(parent, manifest) for manifest in found), None)
-
-
-def flux_setting(preset: Preset, release: Release, *pointer: str) -> Any:
-    """A field in the `spec` of a release's HelmRelease, where a chart writes that object."""
-    declared = declaration(preset, release)
-    written = declared and (declared.manifest.group, declared.manifest.kind) == HELM_RELEASE
-    return declared.manifest.get("spec", *pointer) if declared and written else None
 
 
 def is_crd(manifest: Manifest) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from rules.manifest.validation.fault import Fault, Flaw
-from rules.manifest.validation.shape import Place, Shape, part
+from rules.manifest.validation.shape import Place, Shape
+from rules.model.fields import mapping
 from rules.model.schemas import Schema, Schemas
 
 _QUANTITY = re.compile(r"\s*(?=\S)[+-]?\d*(\.\d*)?([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?\s*")
@@ -68,6 +69,6 @@ def _as_enforced(name: str, definition: Schema) -> Schema:
     if name in _FORMAT_OF:
         return {**schema, "format": _FORMAT_OF[name]}
     if name in ("ContainerPort", "ServicePort"):
-        fields = part(schema, "properties")
+        fields = mapping(schema, "properties")
         return {**schema, "properties": {**fields, "protocol": {**fields["protocol"], "default": "TCP"}}}
     return schema

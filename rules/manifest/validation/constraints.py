@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from rules.manifest.validation.shape import entries, type_of
+from rules.manifest.validation.shape import type_of
+from rules.model.fields import sequence
 from rules.model.schemas import Schema
 from rules.words import listing, quote
 
@@ -16,7 +17,7 @@ _SIZES = {
 
 
 def broken_constraints(value: Any, schema: Schema) -> Iterator[str]:
-    if (members := entries(schema, "enum")) and value not in members:
+    if (members := sequence(schema, "enum")) and value not in members:
         yield f"must be one of {listing(members, most=12)}"
     if isinstance(value, str) and isinstance(pattern := schema.get("pattern"), str):
         if (compiled := _compiled(pattern)) and not compiled.search(value):
@@ -42,9 +43,9 @@ def _bounds(value: Any, schema: Schema) -> Iterator[str]:
 def _alternatives(value: dict[str, Any], schema: Schema) -> Iterator[str]:
     """`oneOf` and `anyOf`, where they only choose between fields."""
     for keyword, amount in (("oneOf", "exactly"), ("anyOf", "at least")):
-        branches = entries(schema, keyword)
+        branches = sequence(schema, keyword)
         if branches and all(isinstance(each, dict) and each.keys() == {"required"} for each in branches):
-            choices = [[str(key) for key in entries(each, "required")] for each in branches]
+            choices = [[str(key) for key in sequence(each, "required")] for each in branches]
             met = sum(all(key in value for key in choice) for choice in choices)
             if not met or (met > 1 and keyword == "oneOf"):
                 yield f"must have {amount} one of {listing('+'.join(choice) for choice in choices)}"

@@ -6,7 +6,8 @@ from typing import Any
 from rules.manifest.validation.built_in import BuiltIn
 from rules.manifest.validation.constraints import broken_constraints
 from rules.manifest.validation.fault import Fault, Flaw
-from rules.manifest.validation.shape import TYPE_NAMES, Place, Shape, entries, part
+from rules.manifest.validation.shape import TYPE_NAMES, Place, Shape
+from rules.model.fields import mapping, sequence
 from rules.model.manifest import text
 from rules.model.schemas import Schema, Schemas
 
@@ -66,13 +67,17 @@ class Custom(Shape):
                 yield Fault(Flaw.NULL, place.pointer, "must not be null")
             return
         if isinstance(value, dict):
-            fields = part(schema, "properties")
+            fields = mapping(schema, "properties")
             value = {
-                **{key: part(fields, key)["default"] for key in fields if "default" in part(fields, key)},
+                **{
+                    key: mapping(fields, key)["default"]
+                    for key in fields
+                    if "default" in mapping(fields, key)
+                },
                 **value,
             }
             for key in [
-                *entries(schema, "required"),
+                *sequence(schema, "required"),
                 *(_TYPE_META if schema.get(_EMBEDDED) else ()),
             ]:
                 if str(key) not in value:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rules.manifest.validation.fault import Fault, Flaw
+from rules.model.fields import mapping
 from rules.model.location import Pointer
 from rules.model.manifest import VOLATILE, Manifest, text
 
@@ -33,8 +34,8 @@ def metadata_faults(manifest: Manifest) -> Iterator[Fault]:
 
 
 def label_faults(metadata: Any, pointer: Pointer) -> Iterator[Fault]:
-    for field in ("labels", "annotations") if isinstance(metadata, dict) else ():
-        for key, value in metadata[field].items() if isinstance(metadata.get(field), dict) else ():
+    for field in ("labels", "annotations"):
+        for key, value in mapping(metadata, field).items():
             if not _KEY.fullmatch(key if field == "labels" else key.lower()):
                 yield Fault(Flaw.VALUE, (*pointer, field, key), "is not a valid key")
             elif (

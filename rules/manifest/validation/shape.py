@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from rules.manifest.validation.fault import Fault, Flaw
+from rules.model.fields import mapping, sequence
 from rules.model.location import Pointer
 from rules.model.manifest import VOLATILE
 from rules.model.schemas import Schema
@@ -25,15 +26,6 @@ _TYPES = {list: "array", bool: "boolean", int: "integer", float: "number", dict:
 
 def type_of(value: Any) -> str:
     return "integer" if isinstance(value, float) and value.is_integer() else _TYPES.get(type(value), "null")
-
-
-def part(schema: Schema, key: str) -> Schema:
-    """A CRD is a chart's output too, and can have any shape."""
-    return found if isinstance(found := schema.get(key), dict) else {}
-
-
-def entries(schema: Schema, key: str) -> list[Any]:
-    return found if isinstance(found := schema.get(key), list) else []
 
 
 class Place(NamedTuple):
@@ -77,14 +69,14 @@ class Shape(ABC):
         if isinstance(value, dict):
             for key, item in value.items():
                 yield from self.field_faults(key, item, place)
-        elif isinstance(value, list) and (items := part(place.schema, "items")):
+        elif isinstance(value, list) and (items := mapping(place.schema, "items")):
             yield from self._key_faults(value, place)
             for index, item in enumerate(value):
                 yield from self.faults(item, items, (*pointer, index), place)
 
     def field_faults(self, key: str, value: Any, place: Place) -> Iterator[Fault]:
         pointer = (*place.pointer, key)
-        schema = part(place.schema, "properties").get(key, place.schema.get("additionalProperties"))
+        schema = mapping(place.schema, "properties").get(key, place.schema.get("additionalProperties"))
         if isinstance(schema, dict):
             yield from self.faults(value, schema, pointer, place)
         elif not schema and (flaw := self.undeclared(place)) and (value or flaw is Flaw.UNKNOWN):
@@ -94,15 +86,15 @@ class Shape(ABC):
         list_type = place.schema.get("x-kubernetes-list-type")
         if list_type not in ("map", "set"):
             return
-        keys = [str(key) for key in entries(place.schema, "x-kubernetes-list-map-keys")]
-        fields = part(self.resolved(place.schema["items"]), "properties")
+        keys = [str(key) for key in sequence(place.schema, "x-kubernetes-list-map-keys")]
+        fields = mapping(self.resolved(place.schema["items"]), "properties")
         seen = set()
         for index, item in enumerate(items):
             pointer = (*place.pointer, index)
             if item is None:
                 yield Fault(Flaw.NULL, pointer, "must not be null")
             elif isinstance(item, dict) or not keys:
-                values = [item.get(key, part(fields, key).get("default")) for key in keys]
+                values = [item.get(key, mapping(fields, key).get("default")) for key in keys]
                 identity = repr(values or item)
                 if identity in seen and VOLATILE not in identity:
                     what = f"the {listing(keys)} ({listing(values)}) of " if keys else ""
@@ -111,11 +103,16 @@ class Shape(ABC):
 
     def _meant(self, key: str, place: Place) -> Pointer:
         """The same field further out or one step further in, or else one that is spelt alike."""
-        fields = part(place.schema, "properties")
+        fields = mapping(place.schema, "properties")
         for outer in place.outwards():
-            if key in part(outer.schema, "properties") and key not in place.pointer[len(outer.pointer) :][:1]:
+            if (
+                key in mapping(outer.schema, "properties")
+                and key not in place.pointer[len(outer.pointer) :][:1]
+            ):
                 return (*outer.pointer, key)
-        inner = [name for name in fields if key in part(self.resolved(part(fields, name)), "properties")]
+        inner = [
+            name for name in fields if key in mapping(self.resolved(mapping(fields, name)), "properties")
+        ]
         if len(inner) == 1:
             return (*place.pointer, inner[0], key)
         return next(((*place.pointer, name) for name in get_close_matches(key, fields, n=1, cutoff=0.8)), ())

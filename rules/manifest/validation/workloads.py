@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rules.manifest.validation.fault import Fault, Flaw
 from rules.manifest.validation.metadata import label_faults
+from rules.model.fields import mapping
 from rules.model.manifest import Manifest, dig, mappings, text
 from rules.model.pods import BUILT_IN_WORKLOADS, Pod, pods
 
@@ -14,8 +15,8 @@ def workload_faults(manifest: Manifest) -> Iterator[Fault]:
         yield from label_faults(manifest.get(*metadata), metadata)
         # The server does not check the mounts of a StatefulSet, whose claims add volumes.
         yield from _mount_faults(pod) if manifest.kind != "StatefulSet" else ()
-        selector = manifest.get("spec", "selector", "matchLabels")
-        for key, value in selector.items() if manifest.group == "apps" and isinstance(selector, dict) else ():
+        selector = mapping(manifest.body, "spec", "selector", "matchLabels")
+        for key, value in selector.items() if manifest.group == "apps" else ():
             if (value or "") != text(manifest.body, *metadata, "labels", key):
                 yield Fault(
                     Flaw.VALUE, ("spec", "selector", "matchLabels", key), "must match the pod's labels"

@@ -27,6 +27,13 @@ def test_an_application_needs_its_chart_too(sample, review):
     assert (finding.location.path, finding.location.line) == (definition, sample.line_of(definition, "cash"))
 
 
+def test_a_namesake_in_another_namespace_does_not_hide_it(sample, review):
+    path = nest(sample, BACKUP)
+    twin = sample.read(path).replace("default-backup", "default-bakup")
+    sample.append(path, "\n---\n" + twin.replace("name: inner", "name: inner\n  namespace: acme-certs"))
+    assert "`acme-certs/inner`" in review.one(RULE).message
+
+
 def test_a_remote_chart_is_no_fault(sample, review):
     path = nest(sample, "chartRef: {kind: OCIRepository, name: remote}")
     assert review.one(RULE).level is Level.WARNING

@@ -29,8 +29,10 @@ def test_a_crd_that_stops_serving_a_version_breaks_an_unchanged_object(sample, r
     sample.remove("packages/system/dashboard/templates/certificate.yaml")
     sample.commit()
     sample.replace("packages/system/certs/crds/certificates.yaml", "name: v1", "name: v2")
-    finding = review.one()
+    finding, stale = review.findings()
     assert (finding.rule, finding.level) == (RULE, Level.ERROR)
+    # Mending the object would still leave running clusters with the old CRD.
+    assert stale.rule == "upgrade/stale-crds"
     assert "`certs.acme.example/v2`" in finding.help
 
 

@@ -1,4 +1,5 @@
 from rules.rule import Level
+from tests.rules.upgrade.changes import hook
 
 RULE = "manifest/missing-service-account"
 DEPLOYMENT = "packages/system/dashboard/templates/deployment.yaml"
@@ -49,4 +50,24 @@ def test_the_profile_names_what_a_controller_creates(sample, review):
     sample.write(".cozybot.yaml", "manifest: {created: {ServiceAccount: ['*/web-*']}}\n")
     sample.commit()
     failing(sample)
+    assert review.findings(RULE) == []
+
+
+def test_a_workload_with_no_pods_holds_nothing_up(sample, review):
+    failing(sample)
+    account(sample, "web")
+    sample.replace(DEPLOYMENT, "{{ .Values.replicas }}", "0")
+    assert review.one(RULE).level is Level.WARNING
+
+
+def test_a_pre_install_hook_needs_an_account_that_is_a_hook_too(sample, review):
+    job = hook("true", "pre-install").replace(
+        "restartPolicy:", "serviceAccountName: fix\n      restartPolicy:"
+    )
+    sample.template("dashboard", "fix.yaml", job)
+    path = account(sample, "fix")
+    finding = review.one(RULE)
+    assert finding.level is Level.ERROR
+    assert "only after the hook has finished" in finding.message
+    sample.replace(path, "name: fix", "name: fix, annotations: {helm.sh/hook: pre-install}")
     assert review.findings(RULE) == []

@@ -17,6 +17,11 @@ WEB = Target("apps", "Deployment", "shop", "web", {"app": "web"})
         'drop() {\n  kubectl -n "$1" delete "$2" "$3"\n}\ndrop shop deployment web',
         "kubectl get deploy -n shop -o name | grep -E 'api|web$' | xargs kubectl delete -n shop",
         'echo "Deleting" && out=$(kubectl delete deploy --all -n shop)',
+        "kubectl delete all -n shop -l app=web",
+        "kubectl delete deploy -nshop -l 'app in (api, web),!tier'",
+        'kubectl delete deploy -n shop -l "app=$name,$key=x"',
+        'echo "$(kubectl delete deploy web -n shop)" && sleep 1',
+        'echo "kubectl delete deploy web -n shop" | sh',
     ],
 )
 def test_it_deletes(script):
@@ -39,6 +44,12 @@ def test_it_deletes(script):
         'kubectl scale deploy web\nfor each in api db; do kubectl delete deploy "$each"; done',
         "kubectl get deploy -n shop -o name | grep '^api' | xargs kubectl delete -n shop",
         'kubectl delete deploy "$name" -n shop',
+        "kubectl delete deploy web -nother",
+        "kubectl delete deploy -n shop -l 'app in (api, db)'",
+        "kubectl delete deploy -n shop -l 'app notin (web)'",
+        "kubectl delete deploy -n shop -l '!app'",
+        'kubectl get deploy web -n shop && echo "Now run kubectl delete deploy web -n shop"',
+        "if true; then echo 'kubectl delete deploy web -n shop' >&2; fi",
     ],
 )
 def test_it_does_not_delete(script):
@@ -51,6 +62,12 @@ def test_it_does_not_delete(script):
         ("kubectl annotate deploy web helm.sh/resource-policy=keep", Action.KEEP, True),
         ('MARK="helm.sh/resource-policy=keep"\nkubectl annotate deploy web "$MARK"', Action.KEEP, True),
         ("kubectl annotate deploy web helm.sh/resource-policy-", Action.KEEP, False),
+        ("kubectl annotate deploy web meta.helm.sh/release-name-", Action.ADOPT, False),
+        (
+            """kubectl patch deploy web -p '{"annotations":\n{"helm.sh/resource-policy": "keep"}}'""",
+            Action.KEEP,
+            True,
+        ),
         ("kubectl annotate deploy web seen=true", Action.ADOPT, False),
         ("kubectl get deploy web -o json | jq .x=1 | kubectl apply -f -", Action.PATCH, True),
         ("kubectl get deploy web -o json | jq .x", Action.PATCH, False),
@@ -58,3 +75,12 @@ def test_it_does_not_delete(script):
 )
 def test_other_actions(script, action, performs):
     assert Handler("it", script).performs(Remedy(action, WEB)) == performs
+
+
+@pytest.mark.parametrize(
+    ("flags", "runs_in", "performs"),
+    [("", "shop", True), ("", "other", False), ("$FLAGS", "other", True), ("-n shop", "other", True)],
+)
+def test_with_no_namespace_it_acts_where_it_runs(flags, runs_in, performs):
+    handler = Handler("it", f"kubectl delete deploy web {flags}", namespace=runs_in)
+    assert handler.performs(Remedy(Action.DELETE, WEB._replace(plural="deployments"))) == performs

@@ -5,6 +5,7 @@ from tests.rules.upgrade.changes import (
     CACHE,
     DASHBOARD,
     assert_skeleton_handles,
+    claim,
     document,
     hook,
     job,
@@ -143,3 +144,27 @@ def test_an_optional_package_is_a_warning(sample, review):
     finding = review.one(RULE)
     assert finding.level is Level.WARNING
     assert finding.message.endswith("This shows with `acme.backup enabled`.")
+
+
+def test_a_migration_that_forgets_the_namespace_is_not_enough(sample, review):
+    failing(sample)
+    migrate(sample, DELETE.replace("-n acme-dashboard", ""))
+    assert review.one(RULE).level is Level.ERROR
+
+
+def test_the_script_warns_before_it_deletes_data(sample, review):
+    rewrite(sample, claim(), claim().replace("ReadWriteOnce", "ReadWriteMany"))
+    assert "# This deletes its data. Save that first.\nkubectl delete" in review.one(RULE).edit
+
+
+def test_no_name_makes_the_script_delete_other_objects(sample, review):
+    def bindings(role):
+        kind = "rbac.authorization.k8s.io/v1", "ClusterRoleBinding"
+        reference = {"kind": "ClusterRole", "name": role}
+        return "---\n".join(document(*kind, name, roleRef=reference) for name in ("--all", "*", "$(a) b"))
+
+    rewrite(sample, bindings("view"), bindings("edit"))
+    delete = "kubectl delete clusterrolebinding.rbac.authorization.k8s.io"
+    assert {line for line in review.one(RULE).edit.splitlines() if "kubectl" in line} == {
+        f"{delete}{name} --ignore-not-found" for name in ("/--all", " NAME", " '$(a) b'")
+    }

@@ -1,6 +1,7 @@
 import pytest
 
 from rules.rule import Level
+from tests.rules.graph.nesting import BACKUP, nest
 from tests.rules.upgrade.changes import assert_skeleton_handles, document, migrate, rewrite, widgets
 
 RULE = "upgrade/object-moved"
@@ -45,3 +46,15 @@ def test_dropping_the_old_history_handles_it(sample, review):
 def test_without_data_the_order_decides(sample, review, source, destination, level):
     move(sample, document("rbac.authorization.k8s.io/v1", "ClusterRole", "reader"), source, destination)
     assert review.one(RULE).level is level
+
+
+def test_keeping_it_is_no_help_where_the_new_release_takes_nothing_over(sample, review):
+    role = document(
+        "rbac.authorization.k8s.io/v1", "ClusterRole", "reader", {"helm.sh/resource-policy": "keep"}
+    )
+    nest(sample, BACKUP, "upgrade: {disableTakeOwnership: true}")
+    move(sample, role, "engine", "backup")
+    migrate(sample, "kubectl annotate clusterrole reader helm.sh/resource-policy=keep")
+    finding = review.one(RULE)
+    assert finding.level is Level.ERROR
+    assert "refuses to take over" in finding.message

@@ -1,0 +1,5 @@
+"""The group and kind of the types that several families of rules read."""
+
+CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
+HELM_RELEASE = ("helm.toolkit.fluxcd.io", "HelmRelease")
+PACKAGE = ("cozystack.io", "Package")
