@@ -101,7 +101,7 @@ def render(request: Request, preset: str | None = None) -> Platform:
         layout = layout_of(tree, _profile(tree), request.access)
         if preset is not None and preset not in (names := [setup.preset for setup in layout.setups()]):
             raise CozybotError(f"There is no preset {preset!r}. This commit has {', '.join(names)}.")
-        return PlatformBuilder(layout, renderer, only=preset).plain()
+        return PlatformBuilder(layout, renderer, [preset] if preset else []).plain()
 
 
 def profile_at(repo: Path, revision: str) -> Profile:

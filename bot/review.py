@@ -12,7 +12,6 @@ from bot.pointers import yaml_line
 from bot.profiles import CONFIG_FILE, load_profile
 from bot.profiles.config import ConfigError
 from rules.model.location import Location
-from rules.model.platform import Unchecked
 from rules.model.profile import Profile
 from rules.model.profile.review import Ignore, ReviewProfile
 from rules.policy import config
@@ -39,7 +38,6 @@ def finish(report: Report, comparison: Comparison, head: str, waivers: Iterable[
         backports=tuple(
             replace(each, findings=tuple(map(waived, each.findings))) for each in report.backports
         ),
-        unchecked=(*report.unchecked, *unchecked_presets(comparison)),
     )
 
 
@@ -81,11 +79,6 @@ def _matches(ignore: Ignore, finding: Finding) -> bool:
         and ignore.id in ("", finding.id)
         and (in_path or not ignore.path)
     )
-
-
-def unchecked_presets(comparison: Comparison) -> tuple[Unchecked, ...]:
-    lost = layout_of(comparison.new, comparison.profile).lost_presets()
-    return tuple(Unchecked(f"preset {name}", why) for name, why in lost.items())
 
 
 def _config_findings(comparison: Comparison) -> list[Finding]:

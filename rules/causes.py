@@ -53,6 +53,7 @@ class Cause:
             patch=worst.patch,
             presets=tuple(sorted({preset.name for preset in presets})),
             location=worst.location,
+            options=tuple(options),
         )
 
 

@@ -48,6 +48,8 @@ class Finding:
     presets: tuple[str, ...]
     # In the base for a fixed finding, and in the merge result otherwise.
     location: Location | None
+    # The options that expose it, where no preset has it as it is.
+    options: tuple[str, ...] = ()
     anchor: Anchor | None = None
     waiver: Waiver | None = None
 

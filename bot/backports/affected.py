@@ -18,9 +18,15 @@ def has_fault(comparison: Comparison, change: Change, repaired: Sequence[Finding
     tree = Tree(comparison.new.repository, branch.commit)
     if not has_platform(tree, profile):
         return False
+    layout = layout_of(tree, profile)
     # The same edits lead to the same options as those under which the fault was seen.
     edits = Edits(change.paths, layout_of(comparison.old, profile), layout_of(comparison.new, profile))
-    builder = PlatformBuilder(layout_of(tree, profile), comparison.renderer)
-    platform = builder.explored(*builder.options(edits), edits)
+    # A branch costs a whole render, so only the presets and options that had the fault are tried.
+    presets = {name for each in repaired for name in each.presets} & {each.preset for each in layout.setups()}
+    builder = PlatformBuilder(layout, comparison.renderer, presets)
+    chosen, _ = builder.options(edits)
+    platform = builder.explored(
+        chosen, (), edits, only={option for each in repaired for option in each.options}
+    )
     rules = [rule for rule in RULES if any(rule.id == each.rule for each in repaired)]
     return not {each.id for each in repaired}.isdisjoint(each.id for each in engine.audit(rules, platform))

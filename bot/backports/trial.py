@@ -14,7 +14,7 @@ from bot.errors import CozybotError
 from bot.git.repository import Repository
 from bot.git.tree import Tree
 from bot.layouts.platform import has_platform
-from bot.review import unchecked_presets, weighed
+from bot.review import weighed
 from rules import engine
 from rules.backport import CARGO_RULES, OUTCOME_RULES
 from rules.model.backport import Backport, Outcome
@@ -93,7 +93,7 @@ class Trial:
         gaps = tuple(
             each for each in unchecked(change.head, change.base) if each not in self.report.unchecked
         )
-        return replace(backport, findings=findings, unchecked=(*gaps, *unchecked_presets(comparison)))
+        return replace(backport, findings=findings, unchecked=tuple(gaps))
 
     def _affected(self, tried: Sequence[Branch]) -> tuple[dict[str, str | None], list[Unchecked]]:
         profile = self.comparison.profile.backports

@@ -1,6 +1,6 @@
 """Builds the Platform of one commit."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from bot.git.tree import Tree
@@ -53,10 +53,13 @@ def unrendered_platform(layout: Layout) -> Platform:
 class PlatformBuilder:
     """Installs the plain presets at once. Both sides of a change then try the same options."""
 
-    def __init__(self, layout: Layout, renderer: Renderer, only: str | None = None) -> None:
+    def __init__(self, layout: Layout, renderer: Renderer, presets: Collection[str] = ()) -> None:
+        """With no presets named, all."""
         self._layout = layout
         self._renderer = renderer
-        self._setups = {setup.preset: setup for setup in layout.setups() if only in (None, setup.preset)}
+        self._setups = {
+            setup.preset: setup for setup in layout.setups() if setup.preset in presets or not presets
+        }
         # All are made before any installs, so that their root charts render side by side.
         self._installers = {name: Installer(layout, renderer, setup) for name, setup in self._setups.items()}
         self._plain = {name: installer.install() for name, installer in self._installers.items()}
@@ -68,10 +71,15 @@ class PlatformBuilder:
         return options(self._layout, list(self._plain.values()), edits)
 
     def explored(
-        self, chosen: Sequence[Option], skipped: tuple[Unchecked, ...], edits: Edits | None = None
+        self,
+        chosen: Sequence[Option],
+        skipped: tuple[Unchecked, ...],
+        edits: Edits | None = None,
+        only: Collection[str] | None = None,
     ) -> Platform:
         """With the options flipped, and with the charts that are still unused after that."""
         setups = [flip(self._layout, self._setups[name]) for name, flip in chosen if name in self._setups]
+        setups = [setup for setup in setups if only is None or setup.option in only]
         # Each option waits for a render or two, so several are played at once.
         with ThreadPoolExecutor(_OPTIONS_AT_ONCE) as pool:
             presets = [*self._plain.values(), *filter(None, pool.map(self._flipped, setups))]
@@ -99,6 +107,7 @@ class PlatformBuilder:
 def _platform(
     layout: Layout, presets: list[Preset], migrations: Migrations, skipped: tuple[Unchecked, ...] = ()
 ) -> Platform:
+    skipped += tuple(Unchecked(f"preset {name}", why) for name, why in layout.lost_presets().items())
     schemas = kubernetes_schemas(layout.profile.kubernetes_version)
     return Platform(
         layout.profile, layout.files, schemas, {each.label: each for each in presets}, migrations, skipped
