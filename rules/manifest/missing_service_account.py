@@ -19,11 +19,10 @@ from difflib import get_close_matches
 
 from rules.manifest.scope import identity
 from rules.manifest.surroundings import Surroundings, blocks_install, installed
-from rules.model.hooks import before_install, is_test
+from rules.model.hooks import comes_after_hook, is_test
 from rules.model.location import Pointer
 from rules.model.manifest import VOLATILE, Manifest, text
 from rules.model.pods import BUILT_IN_WORKLOADS, is_awaited
-from rules.model.preset import Preset
 from rules.model.release import Release
 from rules.rule import Problem, Side, Victims, side_rule
 from rules.words import quote
@@ -37,14 +36,13 @@ def rule(side: Side) -> Iterator[Problem]:
         users = list(_users(release))
         for manifest, pointer, name in users:
             namespace = manifest.namespace
-            account = around.find(release, "", KIND, namespace, name)
-            late = account and _comes_after(account, manifest, release, around.preset)
-            if (account and not late) or around.may_appear(release, KIND, namespace, name):
+            if around.find(release, "", KIND, namespace, name):
+                if comes_after_hook(around.preset, release, manifest, KIND, name) and not around.may_appear(
+                    release, KIND, namespace, name
+                ):
+                    yield _too_late(around, release, manifest, pointer, name)
                 continue
-            if late:
-                yield _too_late(around, release, manifest, pointer, name)
-                continue
-            if around.operated(release, namespace, name):
+            if around.may_appear(release, KIND, namespace, name) or around.operated(release, namespace, name):
                 continue
             accounts = {each.name for each in release.render.of_kind("", KIND) if each.namespace == namespace}
             unused = get_close_matches(name, sorted(accounts - {used for _, _, used in users}), n=1)
@@ -62,19 +60,6 @@ def rule(side: Side) -> Iterator[Problem]:
                 releases=(release.key,),
                 preset=around.preset,
             )
-
-
-def _comes_after(account: Manifest, user: Manifest, release: Release, preset: Preset) -> bool:
-    """Whether a pre-install hook runs as an account that only the rest of its own release brings."""
-    if release.remote or not (before_install(user) and is_awaited(user)):
-        return False
-    same = preset.identify(account)
-    given = any(preset.identify(each) == same for each in preset.given_objects)
-    return not given and all(
-        owner.key == release.key and not before_install(each)
-        for owner, each in preset.of_kind("", KIND)
-        if preset.identify(each) == same
-    )
 
 
 def _too_late(around: Surroundings, release: Release, hook: Manifest, pointer: Pointer, name: str) -> Problem:

@@ -23,7 +23,7 @@ Passes:
 
 from collections.abc import Iterator
 
-from rules.model.hooks import at_install, before_install
+from rules.model.hooks import at_install, holds_back_install
 from rules.model.pods import is_awaited
 from rules.model.preset import Preset
 from rules.model.release import Release, ReleaseKey
@@ -55,20 +55,16 @@ def _needed(preset: Preset, plugin: Plugin) -> Iterator[Workload]:
     own, names = plugin
     for each in workloads(own, own.objects):
         core = matches(each.manifest.name, names.workloads) if names.workloads else each.on_host_network
-        if _holds_back_its_release(each) if each.manifest.hooks else core:
+        if holds_back_install(each.manifest) if each.manifest.hooks else core:
             yield each
     declaring = {preset.root.key, *_parents(preset, own)}
     for key in sorted((preset.ordering.before(own.key) | declaring) & preset.releases.keys() - {own.key}):
         release = preset.releases[key]
         if key in declaring:
-            yield from filter(_holds_back_its_release, workloads(release, release.objects))
+            yield from workloads(release, filter(holds_back_install, release.objects))
         # A cycle is graph/cycle's to report.
         elif not release.remote and own.key not in preset.ordering.before(key):
             yield from workloads(release, filter(is_awaited, filter(at_install, release.objects)))
-
-
-def _holds_back_its_release(workload: Workload) -> bool:
-    return before_install(workload.manifest) and is_awaited(workload.manifest)
 
 
 def _parents(preset: Preset, release: Release) -> Iterator[ReleaseKey]:

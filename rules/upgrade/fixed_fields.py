@@ -1,15 +1,14 @@
 """The updates that the API server refuses. Each row is tested against a real one."""
 
 import re
-from base64 import b64encode
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from rules.model.fields import mapping
 from rules.model.kinds import CRD
 from rules.model.location import Pointer
 from rules.model.manifest import dig, mappings, text
+from rules.upgrade.secrets import encoded_data
 
 Body = dict[str, Any]
 _QUANTITY = re.compile(r"(\d{1,20}(?:\.\d{0,20})?)(m|[kMGTPE]|[KMGTPE]i)?")
@@ -169,7 +168,7 @@ FIXED: dict[tuple[str, str], tuple[Fixed, ...]] = {
 
 def refused_fields(group: str, kind: str, old: Body, new: Body) -> Iterator[Pointer]:
     if (group, kind) == ("", "Secret"):
-        old, new = _with_data(old), _with_data(new)
+        old, new = ({**body, "data": encoded_data(body)} for body in (old, new))
     for row in FIXED.get((group, kind), ()):
         if row.when(old, new) and row.refuses(row.value(old), row.value(new)):
             yield row.pointer
@@ -218,11 +217,3 @@ def _defaulted(schema: Any, value: Any) -> Any:
     if isinstance(value, dict) and isinstance(known := dig(schema, "properties"), dict):
         return {key: _defaulted(known.get(key), value.get(key)) for key in sorted({*known, *value})}
     return value
-
-
-def _with_data(body: Body) -> Body:
-    plain, data = mapping(body, "stringData"), mapping(body, "data")
-    return {
-        **body,
-        "data": data | {key: b64encode(str(each).encode()).decode() for key, each in plain.items()},
-    }
