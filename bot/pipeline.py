@@ -1,9 +1,11 @@
 """Two commits -> two platforms -> rules -> a report. The server and the command line both call this."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from bot.backports.branches import branch_name
 from bot.backports.trial import Trial
@@ -23,10 +25,15 @@ from rules.diff import summarise
 from rules.model.change import PullContext
 from rules.model.platform import Platform
 from rules.model.profile import Profile
+from rules.model.release import Render
 from rules.report import Changes, Report, Waiver
 from rules.unchecked import unchecked
 
 Progress = Callable[[str], None]
+
+
+def _ignore(_: object) -> None:
+    """Not a lambda, since the server sends requests to other processes."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +45,9 @@ class Request:
     offline: bool = False
     # The private addresses that charts may come from. A server must set this. See `Access`.
     private_networks: Networks | None = None
-    progress: Progress = lambda _: None
+    progress: Progress = _ignore
+    # Told, for each render that is asked for, whether the cache had it.
+    on_render: Callable[[bool], None] = _ignore
 
     @property
     def access(self) -> Access:
@@ -113,8 +122,18 @@ def profile_at(repo: Path, revision: str) -> Profile:
 def _workspace(request: Request) -> Iterator[tuple[Repository, Renderer]]:
     with Repository.open(request.repo) as repository:
         helm = Helm(find_helm(offline=request.offline))
-        with Renderer.open(helm, request.cache_dir, request.progress) as renderer:
+        with _watched(request.on_render).open(helm, request.cache_dir, request.progress) as renderer:
             yield repository, renderer
+
+
+def _watched(on_render: Callable[[bool], None]) -> type[Renderer]:
+    class Watched(Renderer):
+        def start(self, *arguments: Any, **options: Any) -> Render | Future[Render]:
+            render = super().start(*arguments, **options)
+            on_render(isinstance(render, Render))
+            return render
+
+    return Watched
 
 
 def _head(repository: Repository, revision: str | None) -> tuple[str, str]:

@@ -5,12 +5,15 @@ from http import HTTPStatus
 from typing import Any
 
 from github import GithubException
+from github.CheckRun import CheckRun
 from github.GithubObject import NotSet
 from github.IssueComment import IssueComment
+from github.PullRequest import PullRequest as RemotePull
 from github.PullRequest import ReviewComment
 from github.Repository import Repository as RemoteRepository
 
 from bot.github.model import Annotation, CheckOutput, LineComment, PullRequest
+from bot.github.run_label import same_subject
 
 CHECK_NAME = "cozybot"
 COMMENT_MARKER = "<!-- cozybot:review -->"
@@ -24,20 +27,10 @@ class RepositoryClient:
         self._app_login = app_login
 
     def pull(self, number: int) -> PullRequest:
-        pull = self._remote.get_pull(number)
-        return PullRequest(
-            number=number,
-            author=pull.user.login,
-            is_open=pull.state == "open",
-            # A deleted fork leaves no repository.
-            is_fork=pull.head.repo is None or pull.head.repo.id != pull.base.repo.id,
-            base_branch=pull.base.ref,
-            default_branch=pull.base.repo.default_branch,
-            head=pull.head.sha,
-            clone_url=pull.base.repo.clone_url,
-            description=pull.body or "",
-            labels=tuple(label.name for label in pull.labels),
-        )
+        return _pull_request(number, self._remote.get_pull(number))
+
+    def open_pulls(self) -> list[PullRequest]:
+        return [_pull_request(pull.number, pull) for pull in self._remote.get_pulls(state="open")]
 
     def open_pulls_at(self, sha: str) -> list[int]:
         return [pull.number for pull in self._remote.get_pulls(state="open") if pull.head.sha == sha]
@@ -55,10 +48,16 @@ class RepositoryClient:
 
     def start_check(self, head: str, label: str) -> int:
         """The id of the check run with this label, which is created unless an earlier attempt did that."""
-        for run in self._remote.get_commit(head).get_check_runs(check_name=CHECK_NAME, filter="all"):
-            if run.external_id == label and run.app.id == self._app_id:
-                return run.id
+        runs = self._runs(head)
+        # The newest run decides, so an earlier attempt's is of no use behind another.
+        if runs and runs[-1].external_id == label:
+            return runs[-1].id
+        _cancel(runs, label)
         return self._remote.create_check_run(CHECK_NAME, head, external_id=label, status="in_progress").id
+
+    def cancel_checks(self, head: str, label: str) -> None:
+        """Conclude the runs that interrupted jobs on this label's pull request have left."""
+        _cancel(self._runs(head), label)
 
     def conclude_check(self, run_id: int, output: CheckOutput) -> None:
         """It can be called again with more annotations at the end."""
@@ -112,12 +111,43 @@ class RepositoryClient:
             ],
         )
 
+    def _runs(self, head: str) -> list[CheckRun]:
+        """The App's own, oldest first."""
+        runs = self._remote.get_commit(head).get_check_runs(check_name=CHECK_NAME, filter="all")
+        return sorted((run for run in runs if run.app.id == self._app_id), key=lambda run: run.id)
+
     def _is_ours(self, comment: IssueComment) -> bool:
         # Anyone can copy the marker, and a person's comment can be made through an App.
         if comment.user is None or comment.user.type != "Bot":
             return False
         app = comment.performed_via_github_app
         return app is not None and app.id == self._app_id
+
+
+def _pull_request(number: int, pull: RemotePull) -> PullRequest:
+    return PullRequest(
+        number=number,
+        author=pull.user.login,
+        is_open=pull.state == "open",
+        # A deleted fork leaves no repository.
+        is_fork=pull.head.repo is None or pull.head.repo.id != pull.base.repo.id,
+        base_branch=pull.base.ref,
+        default_branch=pull.base.repo.default_branch,
+        head=pull.head.sha,
+        clone_url=pull.base.repo.clone_url,
+        description=pull.body or "",
+        labels=tuple(label.name for label in pull.labels),
+    )
+
+
+def _cancel(runs: Iterable[CheckRun], label: str) -> None:
+    for run in runs:
+        if run.status != "completed" and same_subject(run.external_id or "", label):
+            output: dict[str, Any] = {
+                "title": "Superseded",
+                "summary": "A later check took the place of this one.",
+            }
+            run.edit(status="completed", conclusion="cancelled", output=output)
 
 
 def _annotation(annotation: Annotation) -> dict[str, Any]:

@@ -17,6 +17,14 @@ class TransientError(CozybotError):
         self.retry_after = retry_after
 
 
+class RefusedError(CozybotError):
+    """GitHub will give the same answer again."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 def refusal(status: int, headers: Mapping[str, str], reason: str) -> CozybotError:
     """The error for an unsuccessful answer. Header names are in lower case."""
     message = f"GitHub answered {status}: {reason}"
@@ -29,4 +37,4 @@ def refusal(status: int, headers: Mapping[str, str], reason: str) -> CozybotErro
             return TransientError(message, DEFAULT_RATE_LIMIT_SECONDS)
     if status == HTTPStatus.UNAUTHORIZED or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         return TransientError(message)
-    return CozybotError(message)
+    return RefusedError(message, status)

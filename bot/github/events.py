@@ -12,14 +12,24 @@ from bot.errors import CozybotError
 from bot.github.commands import commands
 from bot.github.model import Repository
 from bot.github.run_label import pull_number
-from bot.github.triggers import BranchMoved, CheckCommit, CheckMergeGroup, CheckPull, Commanded, Trigger
+from bot.github.triggers import (
+    BranchMoved,
+    CheckCommit,
+    CheckMergeGroup,
+    CheckPull,
+    Commanded,
+    Survey,
+    Trigger,
+    Uninstalled,
+)
 
 
 class MalformedPayloadError(CozybotError):
     """The body is not what GitHub sends for this event."""
 
 
-_Id = Annotated[int, Meta(gt=0)]
+_Id = Annotated[int, Meta(gt=0, le=2**63 - 1)]
+_Number = Annotated[int, Meta(gt=0, lt=2**31)]
 _Sha = Annotated[str, Meta(pattern=r"\A[0-9a-f]{40,64}\Z")]
 _BRANCHES = "refs/heads/"
 _QUEUE_BRANCH = r"\A(?:refs/heads/)?([^\s:*]+/pr-([0-9]{1,9})-[0-9a-f]+)\Z"
@@ -49,13 +59,13 @@ class _Event(Struct):
 
 class _PullRequestEvent(_Event):
     action: str
-    number: _Id
+    number: _Number
     changes: dict[str, object] = msgspec.field(default_factory=dict)
 
     def trigger(self) -> Trigger | None:
         if self.action == "edited" and not self.changes.keys() & {"base", "body"}:
             return None
-        return CheckPull(self.origin, self.number)
+        return CheckPull(self.origin, self.number, pushed=self.action == "synchronize")
 
 
 class _User(Struct):
@@ -65,13 +75,13 @@ class _User(Struct):
 
 class _Comment(Struct):
     id: _Id
-    created_at: datetime
+    created_at: Annotated[datetime, Meta(tz=True)]
     body: str
     user: _User
 
 
 class _Issue(Struct):
-    number: _Id
+    number: _Number
     pull_request: dict[str, object] | None = None
 
 
@@ -140,8 +150,32 @@ class _PushEvent(_Event):
         return BranchMoved(self.origin, self.ref.removeprefix(_BRANCHES), self.after)
 
 
+class _Removed(Struct):
+    id: _Id
+
+
+class _InstallationEvent(Struct):
+    action: str
+    installation: _Installation
+    repositories_removed: tuple[_Removed, ...] = ()
+
+    def trigger(self) -> Trigger | None:
+        if self.action == "deleted":
+            return Uninstalled(self.installation.id)
+        # With no list, a survey finds out what has changed.
+        if self.repositories_removed:
+            return Uninstalled(self.installation.id, tuple(each.id for each in self.repositories_removed))
+        return Survey()
+
+
 _Handled = (
-    _PullRequestEvent | _CommentEvent | _CheckRunEvent | _CheckSuiteEvent | _MergeGroupEvent | _PushEvent
+    _PullRequestEvent
+    | _CommentEvent
+    | _CheckRunEvent
+    | _CheckSuiteEvent
+    | _MergeGroupEvent
+    | _PushEvent
+    | _InstallationEvent
 )
 _PULL_ACTIONS = (
     "opened",
@@ -160,6 +194,8 @@ _HANDLED: dict[tuple[str, str | None], type[_Handled]] = {
     ("check_suite", "rerequested"): _CheckSuiteEvent,
     ("merge_group", "checks_requested"): _MergeGroupEvent,
     ("push", None): _PushEvent,
+    **{("installation", action): _InstallationEvent for action in ("created", "deleted", "unsuspend")},
+    **{("installation_repositories", action): _InstallationEvent for action in ("added", "removed")},
 }
 
 

@@ -2,6 +2,7 @@
 
 import ssl
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -45,7 +46,7 @@ class Host:
                 headers=headers,
                 json=body,
                 timeout=TIMEOUT_SECONDS,
-                verify=ssl.create_default_context(cafile=self.ca_file) if self.ca_file else True,
+                verify=_trust(self.ca_file),
             )
         except httpx.RequestError as error:
             raise TransientError(f"GitHub did not answer: {error}") from None
@@ -57,6 +58,12 @@ class Host:
             return response.json()
         except ValueError:
             raise CozybotError(f"{self.api_url} is not GitHub's API: its answer is not JSON.") from None
+
+
+@cache
+def _trust(ca_file: Path | None) -> ssl.SSLContext:
+    """Reading the certificates costs more than a call."""
+    return ssl.create_default_context(cafile=ca_file) if ca_file else httpx.create_ssl_context()
 
 
 def _has_api_subdomain(name: str) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from filelock import FileLock
-from git import Git, Repo
+from git import Git
 
 from bot.git.repository import Repository
 from bot.github.errors import TransientError
@@ -17,6 +17,11 @@ STALL_SECONDS = 60
 RELEASE_PREFIX = "release-"
 # Enough of git's rules that such a name is never a pattern, a range or an option.
 _PLAIN_NAME = re.compile(r"(?!.*(\.\.|//|/\.|\.lock\b))\w[\w./+-]{0,200}")
+_NETWORK_TROUBLE = re.compile(r"unable to access|RPC failed|could not read Username|couldn't find remote ref")
+
+
+class RemoteError(TransientError):
+    """The fault is GitHub's or the network's, and not the mirror's."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ class Mirror:
         )
         tip, head = str(Git(self.path).rev_parse(base, _ref(pull.number, "head"))).split()
         if head != pull.head:
-            raise TransientError(f"GitHub serves {head} as the pull request's head, not {pull.head}.")
+            raise RemoteError(f"GitHub serves {head} as the pull request's head, not {pull.head}.")
         return tip
 
     def fetch_merge_group(self, number: int, branch: str) -> None:
@@ -70,24 +75,34 @@ class Mirror:
             self._fetch(*map(_head_refspec, numbers))
         return {number: _ref(number, "head") for number in numbers}
 
+    def is_sound(self) -> bool:
+        """It reads every object, so it is for after a failure."""
+        command = ["git", f"--git-dir={self.path}", "fsck", "--no-dangling", "--no-progress"]
+        status, _, _ = Git().execute(command, with_extended_output=True, with_exceptions=False)
+        return status == 0
+
     def _fetch(self, *refspecs: str) -> None:
         self.path.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{self.path}.lock"), Repo.init(self.path, bare=True, expand_vars=False):
-            for left_by_killed_fetch in (*self.path.glob("*.lock"), *self.path.glob("refs/**/*.lock")):
-                left_by_killed_fetch.unlink(missing_ok=True)
+        with FileLock(f"{self.path}.lock"):
+            # A killed git leaves these.
+            for stale in (*self.path.glob("*.lock"), *self.path.glob("refs/**/*.lock")):
+                stale.unlink(missing_ok=True)
+            if not (self.path / "HEAD").exists():
+                Git(self.path).init("--bare", "--template=")
             self._remote(["fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head"], refspecs)
 
     def _remote(self, command: Sequence[str], refs: Sequence[str]) -> str:
         self.path.mkdir(parents=True, exist_ok=True)
         status, output, complaint = Git(self.path).execute(
-            ["git", *command, "--", self.url, *refs],
+            ["git", "--git-dir=.", *command, "--", self.url, *refs],
             env=self._environment(),
             with_extended_output=True,
             with_exceptions=False,
             stdout_as_string=True,
         )
         if status != 0:
-            raise TransientError(f"Could not fetch from GitHub: {complaint}")
+            kind = RemoteError if _NETWORK_TROUBLE.search(complaint) else TransientError
+            raise kind(f"Could not fetch from GitHub: {complaint}")
         return str(output)
 
     def _environment(self) -> dict[str, str]:
@@ -103,6 +118,7 @@ class Mirror:
         environment = {
             "GIT_ALLOW_PROTOCOL": "https:http",
             "GIT_TERMINAL_PROMPT": "0",
+            "LC_ALL": "C",
             "GIT_CONFIG_COUNT": str(len(config)),
         }
         for index, (key, value) in enumerate(config.items()):

@@ -1,4 +1,4 @@
-"""The few facts about GitHub's objects that a job needs. They are stored with the job, so none is secret."""
+"""The few facts about GitHub's objects that a job needs. A Repository is stored with the job."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -9,6 +9,10 @@ class Repository:
     id: int
     full_name: str
     installation_id: int
+
+    @property
+    def owner(self) -> str:
+        return self.full_name.partition("/")[0]
 
 
 @dataclass(frozen=True, kw_only=True)

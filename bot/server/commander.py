@@ -21,6 +21,9 @@ log = logging.getLogger(__name__)
 
 LONGEST_REASON = 500
 MOST_BACKPORTS = 8
+# Comments in an hour and a repository. GitHub lets an App write 500, and the reviews need their share.
+MOST_OF_ONE_PERSON = 10
+MOST_OF_EVERYBODY = 60
 
 
 class Answer(NamedTuple):
@@ -38,12 +41,21 @@ class Commander:
     ledger: Ledger
     judge: Judge
 
+    def is_welcome(self, trigger: Commanded) -> bool:
+        """Past the limits, only people with write access are heard."""
+        earlier = self.ledger.commenters(trigger)
+        if len(earlier) < MOST_OF_EVERYBODY and earlier.count(trigger.commenter) < MOST_OF_ONE_PERSON:
+            self.ledger.count(trigger)
+            return True
+        with self.app.client(trigger.repository) as github:
+            return github.can_write(trigger.commenter)
+
     def react(self, trigger: Commanded) -> None:
         try:
             with self.app.client(trigger.repository) as github:
                 github.react(trigger.number, trigger.comment_id)
         except CozybotError as error:  # It is a courtesy, and not worth a delay.
-            log.warning("%s#%d: no reaction: %r", trigger.repository.full_name, trigger.number, error)
+            log.warning("no reaction: %s", error)
 
     def carry_out(self, trigger: Commanded) -> Answer:
         order = _Order(self.app, self.judge, self.ledger.of(trigger.repository, trigger.number), trigger)
@@ -93,7 +105,7 @@ class _Order:
     def _backport(self, argument: str) -> Answer:
         self._admit("backport", author_may=True)
         branch = first_word(argument)[0] or NEWEST_RELEASE
-        if branch and not self.judge.mirror(self.trigger.repository, self._pull).has_branch(branch):
+        if branch and not self.judge.has_branch(self.trigger.repository, self._pull, branch):
             raise _RefusedError(f"There is no branch {replies.quoted(branch)} to try a backport on.")
         if len({branch, *self.entry.backports()}) > MOST_BACKPORTS:
             raise _RefusedError(f"A pull request can ask for {MOST_BACKPORTS} backports at most.")

@@ -1,11 +1,14 @@
 """The server's own tables. They share a database with the jobs, so every machine sees the same."""
 
-from collections.abc import Iterator
+import sqlite3
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 import sqlalchemy as sql
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Integer, LargeBinary, Table, Text
-from sqlalchemy.exc import OperationalError, SQLAlchemyError
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import InterfaceError, OperationalError, SQLAlchemyError, TimeoutError
 
 from bot.errors import CozybotError
 from bot.github.errors import TransientError
@@ -13,6 +16,9 @@ from bot.github.errors import TransientError
 SCHEMA_VERSION = 1
 _SCHEMA_LOCK = int.from_bytes(b"cozybot")
 _SQLITE_BUSY_SECONDS = 30
+_POOL: dict[str, Any] = {"pool_size": 8, "max_overflow": 12}
+# So that a database that has vanished is an error and not a wait.
+_POSTGRESQL_OPTIONS = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "30000"}
 _metadata = sql.MetaData()
 
 
@@ -22,12 +28,25 @@ def _of_pull(name: str, *columns: sql.schema.SchemaItem) -> Table:
 
 
 SCHEMA = Table("cozybot_schema", _metadata, Column("version", Integer, nullable=False))
+SERVERS = Table(
+    "cozybot_servers", _metadata, Column("id", Text, primary_key=True), Column("beat", Text, nullable=False)
+)
+REPOSITORIES = Table(
+    "cozybot_repositories",
+    _metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("full_name", Text, nullable=False),
+    Column("installation", BigInteger, nullable=False),
+)
 PULLS = _of_pull(
     "cozybot_pulls",
     Column("is_open", Boolean, nullable=False),
     Column("head", Text, nullable=False, index=True),
     Column("head_seen_at", BigInteger, nullable=False),
     Column("base_branch", Text, nullable=False),
+    Column("noted_at", BigInteger, nullable=False),
+    # A digest of the pull request as it was when a job last got to its end. None from the start of the next.
+    Column("settled", Text),
     # Of the published verdict: the base's tip, a digest, and what can be waived.
     Column("base", Text),
     Column("outcome", Text),
@@ -49,13 +68,23 @@ REPORTS = Table(
     Column("expires_at", Double, nullable=False, index=True),
     Column("gzipped", LargeBinary, nullable=False),
 )
+COMMANDS = Table(
+    "cozybot_commands",
+    _metadata,
+    Column("repository", BigInteger, primary_key=True),
+    Column("comment", BigInteger, primary_key=True),
+    Column("login", Text, nullable=False),
+    Column("written_at", BigInteger, nullable=False),
+)
+OF_PULL = WAIVERS, APPROVALS, BACKPORTS, PULLS
+OF_REPOSITORY = *OF_PULL, REPORTS, COMMANDS
 
 
 class Database:
     def __init__(self, url: str) -> None:
         try:
-            self._engine = _engine(sql.make_url(url))
-            with self._engine.begin() as connection:
+            self.engine = _engine(sql.make_url(url))
+            with self.engine.begin() as connection:
                 version = _prepare(connection)
         except (SQLAlchemyError, ValueError) as error:
             raise unusable(error) from None
@@ -66,11 +95,26 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sql.Connection]:
-        try:
-            with self._engine.begin() as connection:
-                yield connection
-        except OperationalError as error:
-            raise TransientError(f"The database did not answer: {type(error.orig).__name__}") from None
+        with answering(), self.engine.begin() as connection:
+            yield connection
+
+    def put(self, table: Table, key: Mapping[str, object], values: Mapping[str, object]) -> None:
+        """Insert the row or update it, in one statement."""
+        dialect = sqlite if self.engine.dialect.name == "sqlite" else postgresql
+        row = {**key, **values}
+        with self.transaction() as connection:
+            connection.execute(
+                dialect.insert(table).values(row).on_conflict_do_update(index_elements=list(key), set_=row)
+            )
+
+
+@contextmanager
+def answering() -> Iterator[None]:
+    try:
+        yield
+    except (OperationalError, InterfaceError, TimeoutError) as error:
+        reason = str(getattr(error, "orig", error)).partition("\n")[0]
+        raise TransientError(f"The database did not answer: {reason}") from None
 
 
 def unusable(cause: object) -> CozybotError:
@@ -80,10 +124,20 @@ def unusable(cause: object) -> CozybotError:
 
 def _engine(url: sql.URL) -> sql.Engine:
     if url.get_backend_name() == "sqlite":
-        return sql.create_engine(url, connect_args={"timeout": _SQLITE_BUSY_SECONDS})
+        engine = sql.create_engine(url, connect_args={"timeout": _SQLITE_BUSY_SECONDS}, **_POOL)
+        sql.event.listen(engine, "connect", _tune_sqlite)
+        return engine
     if url.get_backend_name() not in ("postgres", "postgresql"):
         raise ValueError("it must be a sqlite:// or a postgresql:// address.")
-    return sql.create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True)
+    url = url.set(drivername="postgresql+psycopg", query={**_POSTGRESQL_OPTIONS, **url.query})
+    return sql.create_engine(url, pool_pre_ping=True, **_POOL)
+
+
+def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    # With a write-ahead log, readers and the writer never wait for each other.
+    connection.isolation_level = "IMMEDIATE"
+    for pragma in "journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON":
+        connection.execute(f"PRAGMA {pragma}")
 
 
 def _prepare(connection: sql.Connection) -> int:

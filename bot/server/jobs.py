@@ -1,194 +1,164 @@
-"""The durable queue. DBOS records each finished step, so a job goes on from there after a restart."""
+"""What each kind of job does. Any of it may run again, after a failure or the death of a server."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TypeVar, TypeVarTuple, assert_never
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from threading import Event
+from typing import assert_never
 
-from dbos import DBOS, SetEnqueueOptions, SetWorkflowID, WorkflowHandle
+from msgspec.structs import replace
 
 from bot.errors import CozybotError
 from bot.github.errors import TransientError
 from bot.github.model import Repository
-from bot.github.triggers import BranchMoved, CheckCommit, CheckMergeGroup, CheckPull, Commanded, Trigger
-from bot.server import metrics
+from bot.github.triggers import (
+    BranchMoved,
+    CatchUp,
+    CheckCommit,
+    CheckMergeGroup,
+    CheckPull,
+    Commanded,
+    RepositoryTrigger,
+    Survey,
+    Uninstalled,
+)
+from bot.server import logs, metrics
+from bot.server.attempt import DELAYS, Attempt, DisownedError
 from bot.server.commander import Commander
-from bot.server.database import unusable
+from bot.server.queue import POLLING_SECONDS, Job, Queue
 from bot.server.reviewer import Reviewer
-from bot.server.verdict import Verdict, from_error
+from bot.server.roster import Roster
 
 log = logging.getLogger(__name__)
 
-# Commands do not wait behind renders, and a sweep waits for reviews without taking their place.
-REVIEWS, COMMANDS, SWEEPS = QUEUES = "reviews", "commands", "sweeps"
-CONCURRENT_JOBS = 4
-POLLING_SECONDS = 0.25
-# DBOS runs only the jobs of its own version, and by default derives that from the source,
-# so an upgrade would strand the waiting jobs and every later job of their pull requests.
-APPLICATION_VERSION = "1"
-# Half an hour in all to reach the API, since nothing can be reported without it; a minute for a fetch.
-API_PAUSES = tuple(0.5 * 2**attempt for attempt in range(12))
-FETCH_PAUSES = API_PAUSES[:7]
-
-Result = TypeVar("Result")
-Arguments = TypeVarTuple("Arguments")
+# A push is checked once no other has followed it for this long, or after ten times that.
+QUIET_SECONDS = 0.5
+LONGEST_BURST = 10
 
 
+@dataclass(frozen=True)
 class Jobs:
-    def __init__(self, reviewer: Reviewer, commander: Commander) -> None:
-        self._reviewer = reviewer
-        self._commander = commander
+    queue: Queue
+    roster: Roster
+    reviewer: Reviewer
+    commander: Commander
+    stopping: Event = field(default_factory=Event)
 
-        @DBOS.workflow(name="job")
-        def job(job_id: str, trigger: Trigger) -> None:
+    def run(self, key: str, job: Job) -> None:
+        with logs.about(job.delivery, job.trigger):
             try:
-                self._run(job_id, trigger)
-            except CozybotError as error:
-                metrics.ABANDONED_JOBS.inc()
-                log.error("job %s: abandoned: %r", job_id, error)
+                self._dispatch(Attempt(self.queue, key, job))
+            except DisownedError:
+                log.warning("the job was taken over or deleted")
+            except Exception as error:
+                self._try_later(job, error)
 
-        self._job = job
+    def _try_later(self, job: Job, error: Exception) -> None:
+        is_crash = not isinstance(error, CozybotError)
+        if job.attempt >= len(DELAYS) or not (is_crash or isinstance(error, TransientError)):
+            metrics.ABANDONED_JOBS.inc()
+            log.error("abandoned: %s", error, exc_info=is_crash)
+            return
+        delay = max(DELAYS[job.attempt], error.retry_after if isinstance(error, TransientError) else 0)
+        metrics.RETRIES.inc()
+        log.warning("will try again in %.0f s: %s", delay, error, exc_info=is_crash)
+        while True:  # This attempt must not end before the next is stored.
+            try:
+                self.queue.submit(replace(job, attempt=job.attempt + 1), delay)
+                return
+            except TransientError:
+                time.sleep(DELAYS[0])
 
-    def submit(self, job_id: str, trigger: Trigger) -> WorkflowHandle[None]:
-        """Store the job. An id runs only once, and the jobs of one queue and subject run in turn."""
-        queue, subject = _lane(trigger)
-        with (
-            SetWorkflowID(job_id),
-            SetEnqueueOptions(queue_partition_key=f"{trigger.repository.id}/{subject}"),
-        ):
-            handle = DBOS.enqueue_workflow(queue, self._job, job_id, trigger)
-        DBOS.wake_queue(queue)
-        return handle
+    def _dispatch(self, attempt: Attempt) -> None:
+        match trigger := attempt.job.trigger:
+            case Survey():
+                for repository in attempt.step(self.roster.survey):
+                    self.queue.submit(attempt.job.child(repository.id, CatchUp(repository)))
+            case Uninstalled():
+                attempt.step(self.roster.uninstall, trigger)
+            case _:
+                if attempt.step(self.roster.admit, trigger.repository):
+                    self._serve(attempt, trigger)
 
-    def unfinished(self) -> int:
-        return len(DBOS.list_workflows(status=["ENQUEUED", "PENDING"], load_input=False, load_output=False))
-
-    def _run(self, job_id: str, trigger: Trigger) -> None:
+    def _serve(self, attempt: Attempt, trigger: RepositoryTrigger) -> None:
+        reviewer, step, repository = self.reviewer, attempt.step, trigger.repository
         match trigger:
             case CheckPull():
-                self._check_pull(job_id, trigger)
+                self._check_pull(attempt, trigger)
             case CheckCommit():
-                self._check_each(job_id, trigger.repository, _step(self._reviewer.find_pulls, trigger))
+                self._check_each(attempt.job, repository, step(reviewer.find_pulls, trigger))
             case CheckMergeGroup():
-                run_id = _step(self._reviewer.start_merge_group, trigger, job_id)
-                verdict = _verdict(trigger.head, self._reviewer.judge_merge_group, trigger)
-                _step(self._reviewer.conclude, trigger.repository, run_id, verdict.output)
+                run_id = step(reviewer.start_merge_group, trigger, attempt.job.id)
+                verdict = attempt.verdict(trigger.head, reviewer.judge_merge_group, trigger)
+                step(reviewer.conclude, repository, run_id, verdict.output, attempt.job.accepted_at)
             case BranchMoved():
-                self._sweep(job_id, trigger)
+                self._sweep(attempt, repository, step(reviewer.behind, trigger))
+            case CatchUp():
+                self._sweep(attempt, repository, step(reviewer.unsettled, repository))
             case Commanded():
-                self._obey(job_id, trigger)
+                self._obey(attempt, trigger)
             case _:
                 assert_never(trigger)
 
-    def _check_each(self, job_id: str, repository: Repository, numbers: Sequence[int]) -> None:
+    def _check_each(self, job: Job, repository: Repository, numbers: Sequence[int]) -> None:
         for number in numbers:
-            self.submit(f"{job_id}/{number}", CheckPull(repository, number))
+            self.queue.submit(job.child(number, CheckPull(repository, number)))
 
-    def _check_pull(self, job_id: str, trigger: CheckPull) -> None:
-        reviewer, repository = self._reviewer, trigger.repository
-        pull, left_behind = _step(reviewer.read, trigger)
-        if trigger.only_if_changed and not _step(reviewer.has_changed, repository, pull):
+    def _check_pull(self, attempt: Attempt, trigger: CheckPull) -> None:
+        reviewer, step, job, repository = self.reviewer, attempt.step, attempt.job, trigger.repository
+        if not trigger.only_if_changed:
+            self._absorb_burst(attempt, trigger)
+        elif self.queue.waiting(trigger):
             return
+        pull, left_behind = step(reviewer.read, trigger)
+        if trigger.only_if_changed and not step(reviewer.has_changed, repository, pull):
+            return
+        # Both before the ledger forgets the earlier head, in case this attempt ends here.
+        step(reviewer.withdraw, repository, pull)
+        self._check_each(job, repository, left_behind)
         # Before the run exists, so that every later run on this commit knows of this pull request.
-        _step(reviewer.note, repository, pull)
-        self._check_each(job_id, repository, left_behind)
+        step(reviewer.note, repository, pull)
         if not pull.is_open:
             return
-        run = _step(reviewer.start, repository, pull, job_id)
-        verdict = _verdict(pull.head, reviewer.judge, repository, pull)
+        run = step(reviewer.start, repository, pull, job.id)
+        verdict = attempt.verdict(pull.head, reviewer.judge, repository, pull)
         twins = [
-            (twin, _verdict(twin.head, reviewer.judge, repository, twin))
-            for twin in _step(reviewer.twins, repository, pull)
+            (twin, attempt.verdict(twin.head, reviewer.judge, repository, twin))
+            for twin in step(reviewer.twins, repository, pull)
         ]
         output = verdict.shared_with(twins)
         # The check first: it gates the merge, and a locked conversation refuses comments.
-        _step(reviewer.conclude, repository, run.id, output)
-        _step(reviewer.record, run, verdict)
-        _step(reviewer.comment, run, verdict, output)
+        step(reviewer.conclude, repository, run.id, output, job.accepted_at)
+        step(reviewer.record, run, verdict)
+        step(reviewer.comment, run, verdict, output)
+        step(reviewer.settle, run)
 
-    def _sweep(self, job_id: str, trigger: BranchMoved) -> None:
+    def _absorb_burst(self, attempt: Attempt, trigger: CheckPull) -> None:
+        """This job has yet to read the pull request, so it can do the work of those that wait behind it."""
+        is_fresh = trigger.pushed and time.time() - attempt.job.accepted_at < QUIET_SECONDS
+        attempt.step(self.queue.absorb, trigger)
+        for _ in range(LONGEST_BURST if is_fresh else 0):
+            time.sleep(QUIET_SECONDS)
+            if not attempt.step(self.queue.absorb, trigger):
+                return
+
+    def _sweep(self, attempt: Attempt, repository: Repository, numbers: Sequence[int]) -> None:
         # One at a time, so that a push to a pull request never queues behind hundreds of these.
-        for number in _step(self._reviewer.behind, trigger):
-            again = CheckPull(trigger.repository, number, only_if_changed=True)
-            try:
-                self.submit(f"{job_id}/{number}", again).get_result(polling_interval_sec=POLLING_SECONDS)
-            except Exception:  # One job's crash must not cost the other pull requests their verdicts.
-                log.exception("job %s: #%d was not checked again", job_id, number)
+        for number in numbers:
+            again = Job(f"{attempt.job.id}/{number}", CheckPull(repository, number, only_if_changed=True))
+            key = attempt.step(self.queue.submit, again)
+            while self.queue.is_unfinished(key):
+                if self.stopping.wait(POLLING_SECONDS):
+                    raise TransientError("The server is stopping.")
 
-    def _obey(self, job_id: str, trigger: Commanded) -> None:
-        _step(self._commander.react, trigger)
-        answer = _step(self._commander.carry_out, trigger)
+    def _obey(self, attempt: Attempt, trigger: Commanded) -> None:
+        if not attempt.step(self.commander.is_welcome, trigger):
+            log.warning("ignored a comment by %s: too many commands this hour", trigger.commenter)
+            return
+        attempt.step(self.commander.react, trigger)
+        answer = attempt.step(self.commander.carry_out, trigger)
         if answer.needs_check:
-            self._check_each(job_id, trigger.repository, [trigger.number])
+            self._check_each(attempt.job, trigger.repository, [trigger.number])
         if answer.reply:
-            _step(self._commander.reply, trigger, answer.reply)
-
-
-def _lane(trigger: Trigger) -> tuple[str, int | str]:
-    match trigger:
-        case CheckPull():
-            return REVIEWS, trigger.number
-        case CheckCommit():
-            return COMMANDS, trigger.sha
-        case CheckMergeGroup():
-            return REVIEWS, trigger.head
-        case BranchMoved():
-            return SWEEPS, trigger.branch
-        case Commanded():
-            return COMMANDS, trigger.number
-
-
-def _verdict(head: str, action: Callable[[*Arguments], Verdict], *arguments: *Arguments) -> Verdict:
-    """Whatever goes wrong, there is something to conclude the run with."""
-    try:
-        return _step(action, *arguments, pauses=FETCH_PAUSES)
-    except Exception as error:
-        return from_error(error, head)
-
-
-def _step(
-    action: Callable[[*Arguments], Result], *arguments: *Arguments, pauses: Sequence[float] = API_PAUSES
-) -> Result:
-    """Run a recorded step until it gets through. DBOS's own retries cannot wait as long as GitHub asks."""
-
-    def attempt() -> Result:
-        return DBOS.run_step({"name": action.__name__}, lambda: action(*arguments))
-
-    for pause in pauses:
-        try:
-            return attempt()
-        except TransientError as error:
-            metrics.RETRIES.inc()
-            log.warning("job %s: will retry %s: %r", DBOS.workflow_id, action.__name__, error)
-            DBOS.sleep(max(pause, error.retry_after))
-    return attempt()
-
-
-@contextmanager
-def running_jobs(jobs: Jobs, database_url: str, executor_id: str) -> Iterator[Jobs]:
-    """Start the workers, which first resume what this executor left unfinished."""
-    try:
-        DBOS(
-            config={
-                "name": "cozybot",
-                "system_database_url": database_url,
-                "application_version": APPLICATION_VERSION,
-                "executor_id": executor_id,
-                "log_level": "CRITICAL",  # A failed launch is told in one line, not a traceback.
-            }
-        )
-        DBOS.launch()
-    except Exception as error:  # A bad URL fails in DBOS, SQLAlchemy or the driver, with no common class.
-        raise unusable(error) from None
-    DBOS.logger.setLevel(logging.WARNING)
-    try:
-        for queue in QUEUES:
-            DBOS.register_queue(
-                queue,
-                partition_concurrency=1,
-                worker_concurrency=CONCURRENT_JOBS,
-                polling_interval_sec=POLLING_SECONDS,
-            )
-        yield jobs
-    finally:
-        DBOS.destroy()
+            attempt.step(self.commander.reply, trigger, answer.reply)

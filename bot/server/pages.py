@@ -10,13 +10,14 @@ from datetime import timedelta
 
 import sqlalchemy as sql
 
+from bot.errors import CozybotError
 from bot.github.app import App
 from bot.github.model import Repository
-from bot.reports.html import html
 from bot.server.database import REPORTS, Database
-from rules.report import Report
 
 log = logging.getLogger(__name__)
+
+MOST_PER_REPOSITORY = 2000
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,13 @@ class Pages:
     public_url: str | None
     lifetime: timedelta
 
-    def publish(self, repository: Repository, report: Report) -> str | None:
+    def publish(self, repository: Repository, gzipped: bytes) -> str | None:
         """The page's address, if there can be one."""
         try:
             address = self._address()
-            return address and f"{address}/reports/{self._store(repository, html(report))}"
-        except Exception:  # The verdict is worth more than its link.
-            log.exception("%s: no page for %s", repository.full_name, report.head)
+            return address and f"{address}/reports/{self._store(repository, gzipped)}"
+        except CozybotError as error:  # The verdict is worth more than its link.
+            log.warning("the check gets no link: %s", error)
             return None
 
     def read(self, token: str) -> bytes | None:
@@ -45,17 +46,26 @@ class Pages:
             gzipped = connection.scalar(query)
         return gzip.decompress(gzipped) if gzipped else None
 
+    def prune(self) -> None:
+        newest_first = sql.func.row_number().over(
+            partition_by=REPORTS.c.repository, order_by=REPORTS.c.expires_at.desc()
+        )
+        ranked = sql.select(REPORTS.c.token, newest_first.label("rank")).subquery()
+        surplus = sql.select(ranked.c.token).where(ranked.c.rank > MOST_PER_REPOSITORY)
+        with self.database.transaction() as connection:
+            connection.execute(
+                REPORTS.delete().where((REPORTS.c.expires_at <= time.time()) | REPORTS.c.token.in_(surplus))
+            )
+
     def _address(self) -> str | None:
         if self.public_url:
             return self.public_url.rstrip("/")
         webhook = self.app.webhook_url
         return webhook.removesuffix("/webhook") if webhook.endswith("/webhook") else None
 
-    def _store(self, repository: Repository, page: str) -> str:
-        token, now, gzipped = secrets.token_urlsafe(32), time.time(), gzip.compress(page.encode(), 5)
-        expiry = now + self.lifetime.total_seconds()
+    def _store(self, repository: Repository, gzipped: bytes) -> str:
+        token, expiry = secrets.token_urlsafe(32), time.time() + self.lifetime.total_seconds()
         with self.database.transaction() as connection:
-            connection.execute(REPORTS.delete().where(REPORTS.c.expires_at <= now))
             connection.execute(
                 REPORTS.insert().values(
                     token=token, repository=repository.id, expires_at=expiry, gzipped=gzipped

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from bot.reports.escape import code
 from bot.reports.pages import rule_page
-from bot.server.ledger import Waivable
+from bot.server.verdict import Waivable
 from rules.catalog import RULES
 
 LONGEST_QUOTE = 100

@@ -1,20 +1,22 @@
 """The steps of a review. Any of them may run again, after a failure at GitHub or the death of the process."""
 
 import logging
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from bot.errors import CozybotError
 from bot.github.app import App
-from bot.github.errors import TransientError
+from bot.github.errors import RefusedError, TransientError
 from bot.github.model import CheckOutput, PullRequest, Repository
 from bot.github.run_label import run_label
 from bot.github.triggers import BranchMoved, CheckCommit, CheckMergeGroup, CheckPull
 from bot.server import metrics
 from bot.server.judge import Judge
-from bot.server.ledger import Ledger
+from bot.server.ledger import Ledger, state_of
 from bot.server.remarks import MARKER, Remarks
-from bot.server.verdict import SUPERSEDED, Verdict, from_error
+from bot.server.verdict import PROVISIONAL, SUPERSEDED, Verdict, from_error
 from rules.words import count
 
 log = logging.getLogger(__name__)
@@ -25,12 +27,8 @@ class Run:
     """A check run in progress, and the pull request as it was at the start."""
 
     id: int
-    job_id: str
     repository: Repository
     pull: PullRequest
-
-    def __str__(self) -> str:
-        return f"job {self.job_id}: {self.repository.full_name}#{self.pull.number} at {self.pull.head[:12]}"
 
 
 class Reviewer:
@@ -46,6 +44,14 @@ class Reviewer:
     def behind(self, trigger: BranchMoved) -> list[int]:
         return self._ledger.behind(trigger.repository, trigger.branch, trigger.tip)
 
+    def unsettled(self, repository: Repository) -> list[int]:
+        """The open pull requests with no verdict on their present state, and those that closed unnoticed."""
+        settled = self._ledger.settled(repository)
+        with self._app.client(repository) as github:
+            states = {pull.number: state_of(pull) for pull in github.open_pulls()}
+        numbers = {number for number, state in states.items() if settled.get(number) != state}
+        return sorted(numbers | (settled.keys() - states.keys()), reverse=True)
+
     def read(self, trigger: CheckPull) -> tuple[PullRequest, list[int]]:
         """The pull request as it is now, and those that no longer share their commit's verdict with it."""
         pull = self._pull(trigger.repository, trigger.number)
@@ -58,24 +64,30 @@ class Reviewer:
         """Whether a check would now say something other than the published one."""
         entry = self._ledger.of(repository, pull.number)
         seen = entry.seen()
-        if seen is None or not pull.is_open or seen.head != pull.head:
+        if seen is None or not pull.is_open or seen.settled != state_of(pull):
             return True
         try:
             verdict = self._judged(pull.head, lambda: self._judge.pull(repository, pull, with_page=False))
         except TransientError:  # The full check tries again, and reports it if that does not help.
-            return True
+            return seen.outcome != PROVISIONAL
         if verdict.outcome == seen.outcome:
             entry.record(verdict.base, verdict.outcome, verdict.findings)
         return verdict.outcome != seen.outcome
+
+    def withdraw(self, repository: Repository, pull: PullRequest) -> None:
+        """Conclude what an interrupted job has left on a head that gets no further check."""
+        seen = self._ledger.of(repository, pull.number).seen()
+        if seen and seen.is_open and not seen.settled and not (pull.is_open and pull.head == seen.head):
+            # GitHub can forget a commit that was pushed away.
+            with suppress(RefusedError), self._app.client(repository) as github:
+                github.cancel_checks(seen.head, run_label(pull.number, ""))
 
     def note(self, repository: Repository, pull: PullRequest) -> None:
         self._ledger.of(repository, pull.number).note(pull)
 
     def start(self, repository: Repository, pull: PullRequest, job_id: str) -> Run:
         with self._app.client(repository) as github:
-            return Run(
-                github.start_check(pull.head, run_label(pull.number, job_id)), job_id, repository, pull
-            )
+            return Run(github.start_check(pull.head, run_label(pull.number, job_id)), repository, pull)
 
     def start_merge_group(self, group: CheckMergeGroup, job_id: str) -> int:
         with self._app.client(group.repository) as github:
@@ -101,16 +113,20 @@ class Reviewer:
             others = [github.pull(each) for each in github.open_pulls_at(pull.head) if each != pull.number]
         return [other for other in others if other.head == pull.head]
 
-    def conclude(self, repository: Repository, run_id: int, output: CheckOutput) -> None:
+    def conclude(self, repository: Repository, run_id: int, output: CheckOutput, accepted_at: float) -> None:
         with self._app.client(repository) as github:
             github.conclude_check(run_id, output)
         metrics.CHECKS.labels(output.conclusion).inc()
-        log.info("%s: check run %d: %s", repository.full_name, run_id, output.conclusion)
+        metrics.VERDICT_SECONDS.observe(time.time() - accepted_at)
+        log.info("check run %d: %s", run_id, output.conclusion)
 
     def record(self, run: Run, verdict: Verdict) -> None:
         self._ledger.of(run.repository, run.pull.number).record(
             verdict.base, verdict.outcome, verdict.findings
         )
+
+    def settle(self, run: Run) -> None:
+        self._ledger.of(run.repository, run.pull.number).settle(run.pull)
 
     def comment(self, run: Run, verdict: Verdict, output: CheckOutput) -> None:
         """A pull request that has moved on is left to its next job."""
@@ -118,11 +134,10 @@ class Reviewer:
             run.pull
         ):
             return
-        try:
-            with self._app.client(run.repository) as github:
-                github.put_comment(run.pull.number, verdict.text, create=verdict.comment == "post")
-        finally:  # If comments are refused, this leaves annotations.
-            if verdict.remarks:
+        with _despite_refusal("the comment"), self._app.client(run.repository) as github:
+            github.put_comment(run.pull.number, verdict.text, create=verdict.comment == "post")
+        if verdict.remarks:  # If comments are refused, this leaves annotations.
+            with _despite_refusal("a comment on a line"):
                 self._remark(run, verdict.remarks, output)
 
     def _remark(self, run: Run, remarks: Remarks, output: CheckOutput) -> None:
@@ -145,7 +160,7 @@ class Reviewer:
             raise
         except CozybotError as error:
             # One bad anchor fails the whole review, and GitHub does not say which.
-            log.warning("%s: annotating, since the review was refused: %r", run, error)
+            log.warning("annotating, since the review was refused: %s", error)
             annotations = (*output.annotations, *(remarks.wanted[each] for each in ids))
             with self._app.client(run.repository) as github:
                 github.conclude_check(run.id, replace(output, annotations=annotations))
@@ -163,3 +178,12 @@ class Reviewer:
         except Exception as error:
             log.warning("no verdict on %s: %r", head, error, exc_info=not isinstance(error, CozybotError))
             return from_error(error, head)
+
+
+@contextmanager
+def _despite_refusal(what: str) -> Iterator[None]:
+    """The job goes on to its end, or the timer would check the pull request again and again."""
+    try:
+        yield
+    except RefusedError as error:
+        log.warning("%s was refused: %s", what, error)

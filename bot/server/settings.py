@@ -1,8 +1,10 @@
 """The server's settings, read from `COZYBOT_*` variables and the file that `COZYBOT_ENV_FILE` names."""
 
 import os
+import re
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
@@ -38,6 +40,28 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=lambda: user_data_path("cozybot"))
     database_url: SecretStr | None = None
     private_networks: Annotated[tuple[IPvAnyNetwork, ...], NoDecode] = ()
+    allowed_owners: str = ""
+    workers: int = Field(default=2, ge=1, le=64)
+    catch_up_seconds: float = Field(default=600, ge=1, le=86400)
+    takeover_seconds: float = Field(default=30, ge=1, le=86400)
+    stop_seconds: float = Field(default=20, ge=0, le=86400)
+    history_days: float = Field(default=7, gt=0, le=3650)
+    disk_gb: float = Field(default=8, gt=0)
+    log_format: Literal["json", "text"] = Field(
+        default_factory=lambda: "text" if sys.stderr.isatty() else "json"
+    )
+
+    @property
+    def owners(self) -> frozenset[str]:
+        return frozenset(filter(None, (each.strip().lower() for each in self.allowed_owners.split(","))))
+
+    @field_validator("allowed_owners")
+    @classmethod
+    def _logins(cls, text: str) -> str:
+        for each in text.split(","):
+            if not re.fullmatch(r"\*|[\w-]*", each.strip()):
+                raise ValueError(f"{each.strip()!r} is not the name of a user or an organization")
+        return text
 
     @field_validator("private_networks", mode="before")
     @classmethod

@@ -3,18 +3,25 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot.errors import CozybotError
 from bot.github.model import CheckOutput, PullRequest
 from bot.reports.escape import code
 from bot.reports.markdown import markdown
 from bot.reports.wording import headline
-from bot.server.ledger import Waivable
 from bot.server.remarks import Remarks, remarks_on
 from rules.report import Report, Status
 
 MAX_REASON_CHARACTERS = 2000
+# The outcome of a check that a passing fault kept from its verdict. The timer tries it again.
+PROVISIONAL = "provisional"
+
+
+class Waivable(NamedTuple):
+    id: str
+    rule: str
+    fingerprint: str
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,10 @@ class Verdict:
     @property
     def passes(self) -> bool:
         return self.output.conclusion == "success"
+
+    def linked(self, link: str) -> "Verdict":
+        summary = f"{self.text}\n[Open the full report]({link})\n"
+        return replace(self, output=replace(self.output, summary=summary, link=link))
 
     def shared_with(self, twins: Sequence[tuple[PullRequest, "Verdict"]]) -> CheckOutput:
         """GitHub keeps one verdict for a commit, so it passes only if all of its pull requests do."""
@@ -74,13 +85,12 @@ def held(head: str) -> Verdict:
     return _plain("action_required", "Waiting for a maintainer's /cozy check", text, "update-only")
 
 
-def from_report(report: Report, link: str | None, *, asked: bool = False) -> Verdict:
+def from_report(report: Report, *, asked: bool = False) -> Verdict:
     """`asked` says that somebody is waiting for the comment, even if there is nothing to report."""
     text, remarks = markdown(report), remarks_on(report)
-    summary = f"{text}\n[Open the full report]({link})\n" if link else text
     news = [(each.status, each.fingerprint) for each in report.findings if each.status is not Status.EXISTING]
     return Verdict(
-        CheckOutput(report.conclusion, headline(report), summary, link, remarks.annotations),
+        CheckOutput(report.conclusion, headline(report), text, None, remarks.annotations),
         text,
         "post" if report.noteworthy or asked else "update-only",
         _digest(report.conclusion, news, report.conflicts),
@@ -88,6 +98,10 @@ def from_report(report: Report, link: str | None, *, asked: bool = False) -> Ver
         tuple(Waivable(each.id, each.rule, each.fingerprint) for each in report.having(Status.NEW)),
         remarks,
     )
+
+
+def provisional(error: Exception, head: str) -> Verdict:
+    return replace(from_error(error, head), outcome=PROVISIONAL)
 
 
 def from_error(error: Exception, head: str) -> Verdict:

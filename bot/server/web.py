@@ -1,7 +1,10 @@
 """The HTTP endpoints."""
 
+import logging
 import re
+from contextlib import suppress
 from http import HTTPStatus
+from itertools import product
 
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -10,11 +13,17 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 
+from bot.github.app import App
+from bot.github.errors import TransientError
 from bot.github.events import MalformedPayloadError, read_trigger
 from bot.github.signature import is_signed
-from bot.server import metrics
-from bot.server.jobs import Jobs
+from bot.github.triggers import RepositoryTrigger
+from bot.server import logs, metrics
 from bot.server.pages import Pages
+from bot.server.queue import QUEUES, STATES, Job, Queue
+from bot.server.roster import Owners
+
+log = logging.getLogger(__name__)
 
 MAX_BODY_BYTES = 25 * 1024 * 1024
 # The address is the only key to a report, so it must not leak. The page runs in an origin of its own.
@@ -28,13 +37,19 @@ _REPORT_HEADERS = {
 }
 
 
-def web_app(secret: str, jobs: Jobs, pages: Pages) -> FastAPI:
+def web_app(secret: str, queue: Queue, owners: Owners, pages: Pages, github: App) -> FastAPI:
     app = FastAPI(openapi_url=None)
+
+    @app.exception_handler(TransientError)
+    async def unavailable(_: Request, error: TransientError) -> Response:
+        log.warning("%s", error)
+        return PlainTextResponse("The database does not answer.\n", HTTPStatus.SERVICE_UNAVAILABLE)
 
     @app.post("/webhook")
     async def webhook(request: Request) -> Response:
-        body = await _read_body(request)
-        return await run_in_threadpool(_accept, request.headers, body, secret, jobs)
+        with metrics.WEBHOOK_SECONDS.time():
+            body = await _read_body(request)
+            return await run_in_threadpool(_accept, request.headers, body, secret, queue, owners)
 
     @app.get("/reports/{token}")
     def report(token: str) -> Response:
@@ -49,7 +64,12 @@ def web_app(secret: str, jobs: Jobs, pages: Pages) -> FastAPI:
 
     @app.get("/metrics")
     def figures() -> Response:
-        metrics.UNFINISHED_JOBS.set(jobs.unfinished())
+        with suppress(TransientError):  # The other figures matter most when the database is away.
+            depths = queue.depths()
+            for labels in product(QUEUES, STATES.values()):
+                metrics.QUEUE_DEPTH.labels(*labels).set(depths[labels])
+        for owner, remaining in github.quota.copy().items():
+            metrics.QUOTA.labels(owner).set(remaining)
         return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
     return app
@@ -72,7 +92,7 @@ def _limit_size(size: int) -> None:
         raise _refused("too_large", HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "The body is over 25 MB.")
 
 
-def _accept(headers: Headers, body: bytes, secret: str, jobs: Jobs) -> Response:
+def _accept(headers: Headers, body: bytes, secret: str, queue: Queue, owners: Owners) -> Response:
     if not is_signed(body, headers.get("x-hub-signature-256", ""), secret):
         raise _refused("unsigned", HTTPStatus.UNAUTHORIZED, "X-Hub-Signature-256 is missing or wrong.")
     try:
@@ -82,7 +102,18 @@ def _accept(headers: Headers, body: bytes, secret: str, jobs: Jobs) -> Response:
         raise _refused("malformed", HTTPStatus.BAD_REQUEST, str(error)) from None
     if trigger is None:
         return _answered("ignored", HTTPStatus.OK)
-    jobs.submit(delivery, trigger)
+    with logs.about(delivery, trigger):
+        if isinstance(trigger, RepositoryTrigger) and owners.refuse(trigger.repository.owner):
+            log.warning("%s is not in COZYBOT_ALLOWED_OWNERS", trigger.repository.owner)
+            raise _refused("forbidden", HTTPStatus.FORBIDDEN, "This server does not work for this account.")
+        try:
+            queue.submit(Job(delivery, trigger))
+        except TransientError as error:
+            log.error("not stored: %s", error)
+            raise _refused(
+                "unstored", HTTPStatus.SERVICE_UNAVAILABLE, "The job could not be stored."
+            ) from None
+        log.info("queued")
     return _answered("queued", HTTPStatus.ACCEPTED)
 
 

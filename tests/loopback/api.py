@@ -42,7 +42,7 @@ def get_pull(repository: Repository, given: Input) -> Response:
 def list_pulls(repository: Repository, given: Input) -> Response:
     state = given.query.get("state", "open")
     pulls = [pull for pull in repository.pulls.values() if state in (pull.state, "all")]
-    page, links = _page(
+    page, links = paged(
         given, [pull for pull in pulls if given.query.get("base") in (None, pull.base_branch)]
     )
     return json_response(200, [pull.json() for pull in page], links)
@@ -62,7 +62,7 @@ def list_check_runs(repository: Repository, given: Input) -> Response:
     ]
     if given.query.get("filter", "latest") == "latest":
         runs = list({run.name: run for run in runs}.values())
-    page, links = _page(given, runs[::-1])
+    page, links = paged(given, runs[::-1])
     listing = {"total_count": len(runs), "check_runs": [_run_json(repository, run) for run in page]}
     return json_response(200, listing, links)
 
@@ -92,7 +92,7 @@ def update_check_run(repository: Repository, given: Input) -> Response:
 @endpoint("issues/list-comments", "pull_requests", "read")
 def list_comments(repository: Repository, given: Input) -> Response:
     pull = _pull(repository, given.path["issue_number"])
-    page, links = _page(given, pull.comments)
+    page, links = paged(given, pull.comments)
     return json_response(200, [pull.comment_json(comment) for comment in page], links)
 
 
@@ -126,7 +126,7 @@ def react(repository: Repository, given: Input) -> Response:
 @endpoint("pulls/list-review-comments", "pull_requests", "read")
 def list_line_comments(repository: Repository, given: Input) -> Response:
     pull = _pull(repository, given.path["pull_number"])
-    page, links = _page(given, pull.line_comments)
+    page, links = paged(given, pull.line_comments)
     return json_response(200, [pull.line_comment_json(comment) for comment in page], links)
 
 
@@ -219,7 +219,7 @@ def _only(matches: Iterable):
     raise RefusedError(404, "Not Found")
 
 
-def _page(given: Input, items: list) -> tuple[list, dict[str, str]]:
+def paged(given: Input, items: list) -> tuple[list, dict[str, str]]:
     size = min(int(given.query.get("per_page", 30)), 100)
     number = int(given.query.get("page", 1))
     following = f'<{given.url}?{urlencode({**given.query, "page": number + 1})}>; rel="next"'

@@ -6,8 +6,8 @@ import re
 import ssl
 import threading
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,7 +16,7 @@ from uuid import uuid4
 
 import httpx
 
-from tests.loopback.api import ENDPOINTS, Input
+from tests.loopback.api import ENDPOINTS, Input, paged
 from tests.loopback.auth import INSTALLATION_ID, MANIFEST, Tokens, require_app
 from tests.loopback.git_http import serve_git
 from tests.loopback.openapi import operations
@@ -26,7 +26,9 @@ from tests.loopback.wire import RefusedError, Request, Response, json_response, 
 
 API = "/api/v3"
 CREATE_TOKEN = "apps/create-installation-access-token"
+LIST_REPOSITORIES = "apps/list-repos-accessible-to-installation"
 GIT = "git"
+QUOTA = 5000
 DELIVERY_SECONDS = 10
 EVENT_PERMISSIONS = {
     "check_run": "checks",
@@ -62,9 +64,11 @@ class LoopbackGitHub:
         self.violations: list[str] = []
         self._folder = folder.absolute()
         self._repositories: dict[str, Repository] = {}
-        self._operations = operations(frozenset({CREATE_TOKEN, *APP_OPERATIONS, *ENDPOINTS}))
+        self._operations = operations(
+            frozenset({CREATE_TOKEN, LIST_REPOSITORIES, *APP_OPERATIONS, *ENDPOINTS})
+        )
         self._failures: dict[str, deque[tuple[Response, bool]]] = defaultdict(deque)
-        self._holds: dict[str, tuple[threading.Event, threading.Event]] = {}
+        self._holds: dict[str, list[tuple[threading.Event, threading.Event]]] = {}
         self._sender = httpx.Client(
             timeout=DELIVERY_SECONDS, trust_env=False, headers={"Connection": "close"}
         )
@@ -73,6 +77,8 @@ class LoopbackGitHub:
         self.api_url = self.origin + API
         self.app = Registry(self.origin)
         self._delayed = False
+        # Asked for each call: None to let it through, or whether it takes effect before it fails.
+        self.chance_failure: Callable[[], bool | None] = lambda: None
 
     def __enter__(self) -> "LoopbackGitHub":
         return self
@@ -88,6 +94,17 @@ class LoopbackGitHub:
         self._repositories[full_name] = Repository(full_name, source, path, self.origin, self._announce)
         return self._repositories[full_name]
 
+    def uninstall(self, repository: Repository | None = None) -> None:
+        """Take the App off one repository, or off the account."""
+        context = {"installation": {"id": INSTALLATION_ID}}
+        if repository:
+            del self._repositories[repository.full_name]
+            removed = {"action": "removed", "repositories_removed": [{"id": repository.id}]}
+            self._deliver("installation_repositories", context | removed)
+        else:
+            self._repositories.clear()
+            self._deliver("installation", context | {"action": "deleted"})
+
     def count(self, operation: str) -> int:
         return sum(call.operation == operation for call in self.calls)
 
@@ -102,9 +119,10 @@ class LoopbackGitHub:
         )
 
     @contextmanager
-    def hold(self, operation: str) -> Iterator[threading.Event]:
-        """Carry out the next call, set the event, and keep back the answer until the block ends."""
-        arrived, released = self._holds[operation] = threading.Event(), threading.Event()
+    def hold(self, operation: str, times: int = 1) -> Iterator[threading.Event]:
+        """Carry out the next calls, set the event, and keep back the answers until the block ends."""
+        arrived, released = threading.Event(), threading.Event()
+        self._holds[operation] = [(arrived, released)] + [(threading.Event(), released)] * (times - 1)
         try:
             yield arrived
         finally:
@@ -142,23 +160,28 @@ class LoopbackGitHub:
             event in MANIFEST["default_events"]
             and EVENT_PERMISSIONS[event] in MANIFEST["default_permissions"]
         ):
-            delivery = Delivery(str(uuid4()), event, payload)
-            self.deliveries.append(delivery)
-            if self.app.webhook_url and not self._delayed:
-                self.send(delivery)
+            self._deliver(event, payload)
+
+    def _deliver(self, event: str, payload: dict) -> None:
+        delivery = Delivery(str(uuid4()), event, payload)
+        self.deliveries.append(delivery)
+        if self.app.webhook_url and not self._delayed:
+            self.send(delivery)
 
     def _answer(self, request: Request) -> Response:
         operation, carry_out = self._route(request)
         failures = self._failures[operation]
         failure, takes_effect = failures.popleft() if failures else (None, True)
+        if (by_chance := self.chance_failure()) is not None:
+            failure, takes_effect = json_response(502, {"message": "Failed"}), by_chance
         try:
             response = carry_out() if takes_effect else None
         except RefusedError as refusal:
             response = refusal.response
         response = failure or response
         self.calls.append(Call(operation, request.path, response.status))
-        if hold := self._holds.pop(operation, None):
-            arrived, released = hold
+        with suppress(LookupError):
+            arrived, released = self._holds[operation].pop()
             arrived.set()
             released.wait()
         return response
@@ -188,13 +211,24 @@ class LoopbackGitHub:
             return self._reject(request, 422, "; ".join(problems))
         if operation.id == CREATE_TOKEN:
             return self._create_token(request, int(path["installation_id"]), body or {})
+        if operation.id == LIST_REPOSITORIES:
+            return self._list_repositories(request)
         if operation.id in APP_OPERATIONS:
             return self.app.answer(operation.id, request, path)
         handler, permission, level = ENDPOINTS[operation.id]
         grant = self.tokens.for_api(request)
         repository = self._repository(f"{path['owner']}/{path['repo']}")
         grant.require(repository.id, permission, level)
-        return handler(repository, Input(self.origin + request.path, path, request.query, body))
+        response = handler(repository, Input(self.origin + request.path, path, request.query, body))
+        remaining = max(QUOTA - len(self.calls), 1)
+        response.headers.update({"X-RateLimit-Limit": str(QUOTA), "X-RateLimit-Remaining": str(remaining)})
+        return response
+
+    def _list_repositories(self, request: Request) -> Response:
+        reached = self.tokens.for_api(request).repository_ids
+        found = [each.json() for each in list(self._repositories.values()) if each.id in reached]
+        page, links = paged(Input(self.origin + request.path, {}, request.query, None), found)
+        return json_response(200, {"total_count": len(found), "repositories": page}, links)
 
     def _create_token(self, request: Request, installation_id: int, wanted: dict) -> Response:
         require_app(request)

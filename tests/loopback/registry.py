@@ -50,7 +50,13 @@ class Registry:
         return Response(302, b"", {"Location": f"{manifest['redirect_url']}?{query}"})
 
     def answer(self, operation: str, request: Request, path: dict[str, str]) -> Response:
-        app = {"id": APP_ID, "slug": MANIFEST["name"], "html_url": self._page, **self.access}
+        app = {
+            "id": APP_ID,
+            "slug": MANIFEST["name"],
+            "html_url": self._page,
+            "owner": {"login": "acme"},
+            **self.access,
+        }
         if operation == CONVERT:
             if path["code"] not in self._codes:
                 raise RefusedError(404, "Not Found")

@@ -7,9 +7,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from uuid import uuid4
 
 import httpx
+from dbos import DBOSClient, WorkflowSerializationFormat
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.loopback.auth import APP_ID, private_key
@@ -28,6 +31,7 @@ class Server:
         self.data_dir = folder / "data"
         self.environment = {
             **os.environ,
+            "PYTHONPATH": str(Path(__file__).parents[2]),
             "NO_PROXY": "127.0.0.1",
             "COZYBOT_APP_ID": str(APP_ID),
             "COZYBOT_PRIVATE_KEY_FILE": str(key_file),
@@ -37,11 +41,13 @@ class Server:
             **dict.fromkeys(("COZYBOT_DATABASE_URL", "COZYBOT_ENV_FILE", "COZYBOT_PUBLIC_URL"), ""),
             **settings,
         }
+        self.process: subprocess.Popen | None = None
         self._github = github
         self._log_file = folder / "server.log"
 
     def __enter__(self) -> "Server":
         self.start()
+        self.wait_until_idle()  # Or its first catch-up would race with what the caller does next.
         return self
 
     def __exit__(self, *_) -> None:
@@ -72,24 +78,57 @@ class Server:
 
     def kill(self) -> None:
         """`kill -9`, for the server and whatever it has started."""
+        if self.process is None:
+            return
         if self.process.poll() is None:
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
         self.http.close()
 
+    def workers(self) -> list[int]:
+        """The ids of its worker processes."""
+        found = []
+        for folder in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                parent = int((folder / "stat").read_text().rpartition(") ")[2].split()[1])
+                if parent == self.process.pid and b"bot.server.worker" in (folder / "cmdline").read_bytes():
+                    found.append(int(folder.name))
+        return found
+
     def metric(self, name: str, **labels: str) -> float:
-        families = text_string_to_metric_families(self.http.get("/metrics").text)
-        samples = [sample for family in families for sample in family.samples]
-        return sum(sample.value for sample in samples if (sample.name, sample.labels) == (name, labels))
+        """The sum over the samples that have these labels."""
+        lines = [line for line in self.http.get("/metrics").text.splitlines() if line.startswith(name)]
+        samples = [
+            each for family in text_string_to_metric_families("\n".join(lines)) for each in family.samples
+        ]
+        return sum(
+            each.value for each in samples if each.name == name and labels.items() <= each.labels.items()
+        )
+
+    def store_job(self, trigger: dict, attempt: int = 0) -> None:
+        """Leave a job in the SQLite database as version 1 of the stored form has it. Do not update this."""
+        name = str(uuid4())
+        job = {"id": name, "trigger": trigger, "accepted_at": time.time(), "attempt": attempt, "version": 1}
+        options = {
+            "workflow_name": "job",
+            "app_version": "1",
+            "queue_name": "reviews",
+            "queue_partition_key": name,
+        }
+        client = DBOSClient(
+            system_database_url=f"sqlite:///{self.data_dir}/jobs.sqlite", application_name="cozybot"
+        )
+        client.enqueue(options | {"serialization_type": WorkflowSerializationFormat.PORTABLE}, job)
+        client.destroy()
 
     def wait_until_idle(self, seconds: float = 120) -> None:
         """Return when every accepted webhook has been dealt with."""
-        self.wait_for(lambda: "\ncozybot_unfinished_jobs 0.0\n" in self.http.get("/metrics").text, seconds)
+        self.wait_for(lambda: not self.metric("cozybot_queue_depth"), seconds)
 
     def wait_for(self, condition: Callable, seconds: float = 60):
         deadline = time.monotonic() + seconds
         while not (result := condition()):
             if self.process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"The server exited, or took over {seconds} s. Its log:\n{self.log}")
-            time.sleep(0.05)
+            time.sleep(0.1)
         return result

@@ -40,6 +40,11 @@ class RefusedError(Exception):
         self.response = json_response(status, {"message": message})
 
 
+class _Server(ThreadingHTTPServer):
+    # With the usual five, a connection that finds the backlog full waits for seconds.
+    request_queue_size = 128
+
+
 def start_server(
     answer: Callable[[Request], Response], tls: ssl.SSLContext | None = None
 ) -> ThreadingHTTPServer:
@@ -65,7 +70,7 @@ def start_server(
         def log_message(self, *_) -> None:
             """The loopback GitHub keeps its own record of calls."""
 
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server = _Server(("127.0.0.1", 0), Handler)
     if tls:
         server.socket = tls.wrap_socket(server.socket, server_side=True)
     threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()

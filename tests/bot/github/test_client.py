@@ -13,17 +13,15 @@ def pull(hosted):
     return hosted.open_pull("topic")
 
 
-def test_a_job_has_one_check_run_even_behind_a_newer_one(app, repository, pull):
+def test_a_job_keeps_its_run_and_cancels_only_what_its_pull_request_left(app, repository, pull):
     with app.client(repository) as client:
-        state = client.pull(pull.number)
-        first, second, again = (client.start_check(state.head, job) for job in ("one", "two", "one"))
+        *_, first, again = (
+            client.start_check(pull.head, job) for job in ("1:dead", "2:twin", "1:new", "1:new")
+        )
         client.conclude_check(first, CheckOutput("success", "Fine", "All is well."))
 
-    assert first == again != second
-    assert [(run.status, run.conclusion) for run in pull.checks] == [
-        ("completed", "success"),
-        ("in_progress", None),
-    ]
+    assert first == again
+    assert pull.conclusions == ["cancelled", None, "success"]
 
 
 def test_the_comment_is_found_on_a_later_page_and_edited_only_when_it_differs(app, repository, pull, github):
@@ -84,6 +82,10 @@ def test_a_rate_limit_says_how_long_to_wait(app, repository, pull, github):
     with pytest.raises(TransientError) as failure, app.client(repository) as client:
         client.pull(pull.number)
     assert failure.value.retry_after == 30
+
+    with pytest.raises(TransientError, match="has not ended"), app.client(repository) as client:
+        client.pull(pull.number)
+    assert github.count("pulls/get") == 1
 
 
 def test_a_rejected_token_is_replaced(app, repository, pull, github):

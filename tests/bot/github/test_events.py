@@ -6,7 +6,15 @@ import pytest
 from bot.github.commands import Command
 from bot.github.events import MalformedPayloadError, read_trigger
 from bot.github.model import Repository
-from bot.github.triggers import BranchMoved, CheckCommit, CheckMergeGroup, CheckPull, Commanded
+from bot.github.triggers import (
+    BranchMoved,
+    CheckCommit,
+    CheckMergeGroup,
+    CheckPull,
+    Commanded,
+    Survey,
+    Uninstalled,
+)
 
 JSON = "application/json"
 FORM = "application/x-www-form-urlencoded"
@@ -40,7 +48,7 @@ def comment(body="/cozy check", user_type="User", action="created", on_pull=True
     [
         ("pull_request", payload("opened", number=3), CheckPull(REPOSITORY, 3)),
         ("pull_request", payload("reopened", number=3), CheckPull(REPOSITORY, 3)),
-        ("pull_request", payload("synchronize", number=3), CheckPull(REPOSITORY, 3)),
+        ("pull_request", payload("synchronize", number=3), CheckPull(REPOSITORY, 3, pushed=True)),
         ("pull_request", payload("ready_for_review", number=3), CheckPull(REPOSITORY, 3)),
         ("pull_request", payload("edited", number=3, changes={"base": {}}), CheckPull(REPOSITORY, 3)),
         ("pull_request", payload("edited", number=3, changes={"title": {}}), None),
@@ -75,6 +83,15 @@ def comment(body="/cozy check", user_type="User", action="created", on_pull=True
         ("check_run", payload("completed"), None),
         ("check_suite", payload("rerequested", check_suite={"head_sha": SHA}), CheckCommit(REPOSITORY, SHA)),
         ("check_suite", payload("requested"), None),
+        ("installation", payload("deleted"), Uninstalled(9)),
+        ("installation", payload("created"), Survey()),
+        ("installation", payload("suspend"), None),
+        ("installation_repositories", payload("added", repositories_removed=[]), Survey()),
+        (
+            "installation_repositories",
+            payload("removed", repositories_removed=[{"id": 5}]),
+            Uninstalled(9, (5,)),
+        ),
         ("ping", b'{"hook_id": 1}', None),
     ],
 )

@@ -63,4 +63,7 @@ def server(shared_server, github):
 
 @pytest.fixture
 def hosted(github, server, platform):
-    return github.add_repository(f"acme/platform-{uuid4().hex[:8]}", platform.path)
+    yield github.add_repository(f"acme/platform-{uuid4().hex[:8]}", platform.path)
+    server.wait_until_idle()
+    with github.delayed_webhooks():  # So that a later start has nothing to catch up with.
+        github.uninstall()

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from bot.server.commander import MOST_OF_ONE_PERSON
 from rules.catalog import RULES
 from tests.sample import faults
 
@@ -86,6 +87,16 @@ def test_a_refused_reaction_and_a_lost_answer_leave_one_reply(github, pull, say)
     assert len(pull.replies) == 1
 
 
+def test_only_writers_are_answered_past_the_hourly_limit(server, pull):
+    for login in ("stranger", "will"):
+        for _ in range(MOST_OF_ONE_PERSON + 1):
+            pull.comment(login, "/cozy help")
+        server.wait_until_idle()
+
+    assert len(pull.replies) == 2 * MOST_OF_ONE_PERSON + 1
+    assert [each.author for each in pull.comments if not each.app_id and not each.reactions] == ["stranger"]
+
+
 def test_explain_and_typos(say):
     page = next(rule.page for rule in RULES if rule.id == "graph/cycle").strip()
 
@@ -108,15 +119,13 @@ def test_waiving_needs_write_access_a_finding_and_a_reason(pull, say):
     assert pull.conclusions == ["failure", "failure"]
 
 
-def test_a_waiver_is_shown_survives_a_rebase_and_a_restart_and_lapses(server, hosted, pull, say, commit):
+def test_a_waiver_is_shown_survives_a_rebase_and_lapses(server, hosted, pull, say, commit):
     say("will", f"/cozy waive `{finding_id(pull)}` Every cluster enables it.")
     assert pull.conclusions == ["failure", "success"]
     for text in (pull.reviews[0].body, pull.line_comments[0].body):
         assert "will" in text
         assert "Every cluster enables it." in text
 
-    server.kill()
-    server.start()
     hosted.set_ref("refs/heads/main", "edit_readme")
     pull.push(commit(faults.depend_on_optional, start="edit_readme"))
     server.wait_until_idle()

@@ -3,6 +3,7 @@ import socket
 import pytest
 
 from bot.server.web import MAX_BODY_BYTES
+from tests.loopback.github import QUOTA
 
 
 def test_health_and_metrics(server, github):
@@ -22,6 +23,22 @@ def test_a_form_delivery_is_checked(server, github, hosted):
     server.wait_until_idle()
 
     assert [run.conclusion for run in pull.checks] == ["success"]
+
+
+def test_metrics_follow_a_check(server, hosted):
+    def figures():
+        cache = (server.metric("cozybot_render_cache_total", result=each) for each in ("hit", "miss"))
+        return server.metric("cozybot_verdict_seconds_count"), *cache
+
+    pull = hosted.open_pull("add_edge")
+    server.wait_until_idle()
+    verdicts, hits, misses = figures()
+    pull.rerun_check()
+    server.wait_until_idle()
+    after = figures()
+
+    assert (after[0], after[1] > hits, after[2]) == (verdicts + 1, True, misses)
+    assert 0 < server.metric("cozybot_github_quota_remaining", owner="acme") < QUOTA
 
 
 def test_the_signature_is_checked_before_the_payload_is_read(server, github):

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from bot.server.queue import LANES
 from tests.sample import faults
 
 
@@ -20,14 +21,29 @@ def test_each_way_to_ask_again_adds_a_run_and_leaves_the_comment(server, github,
     pull = hosted.open_pull("depend_on_optional")
     server.wait_until_idle()
 
-    pull.rerun_check()
-    pull.rerun_suite()
-    pull.announce("ready_for_review")
-    pull.announce("reopened")
+    for ask in (pull.rerun_check, pull.rerun_suite, lambda: pull.announce("ready_for_review")):
+        ask()
+        server.wait_until_idle()
+
+    assert pull.conclusions == ["failure"] * 4
+    assert (github.count("issues/create-comment"), github.count("issues/update-comment")) == (1, 0)
+
+
+def test_a_burst_of_pushes_is_one_check_of_the_last(server, github, hosted):
+    with github.delayed_webhooks():
+        pull = hosted.open_pull("main")
+    with github.hold("checks/create") as busy:
+        # It takes the lane, so that the burst does not depend on the speed of this machine.
+        with github.delayed_webhooks():
+            blocker = [hosted.open_pull("tolerate_everything") for _ in range(LANES)][-1]
+        blocker.announce("opened")
+        assert busy.wait(30)
+        for head in ("add_edge", "edit_readme", "add_edge", "depend_on_optional"):
+            pull.push(head)
     server.wait_until_idle()
 
-    assert pull.conclusions == ["failure"] * 5
-    assert (github.count("issues/create-comment"), github.count("issues/update-comment")) == (1, 0)
+    runs = [run for run in hosted.check_runs if run.external_id.startswith("1:")]
+    assert [(run.head_sha, run.conclusion) for run in runs] == [(pull.head, "failure")]
 
 
 def test_a_late_webhook_checks_the_pull_request_as_it_is_now(server, github, hosted):
@@ -48,7 +64,7 @@ def test_a_push_during_a_job_waits_its_turn_and_supersedes_it(server, github, ho
         pull = hosted.open_pull("depend_on_optional")
         assert started.wait(30)
         pull.push("edit_readme")
-        assert server.metric("cozybot_unfinished_jobs") == 2
+        assert [server.metric("cozybot_queue_depth", state=each) for each in ("running", "waiting")] == [1, 1]
     server.wait_until_idle()
 
     assert [run.conclusion for run in hosted.check_runs] == ["cancelled", "success"]

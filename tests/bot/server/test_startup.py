@@ -48,6 +48,8 @@ def test_it_does_not_start_without_its_database(environment, tmp_path):
     [
         ("COZYBOT_WEBHOOK_SECRET", "", "is not set"),
         ("COZYBOT_WEBHOOK_SECRET", " \n", "blank"),
+        ("COZYBOT_ALLOWED_OWNERS", "acme, acme/platform", "'acme/platform' is not the name"),
+        ("COZYBOT_WORKERS", "0", "greater than"),
         ("COZYBOT_APP_ID", "cozybot", "integer"),
         ("COZYBOT_GITHUB_URL", "github.example.com", "URL"),
         ("COZYBOT_PRIVATE_KEY_FILE", "missing.pem", "No such file"),
@@ -73,13 +75,13 @@ def test_the_key_must_be_an_rsa_key(environment):
 
 
 def test_a_data_folder_has_one_server_at_a_time(server):
-    with pytest.raises(CozybotError, match="another cozybot server"), claim_storage(server.data_dir):
+    with pytest.raises(CozybotError, match="another cozybot server"), claim_storage(server.data_dir, 1):
         pass
 
 
 def test_the_executor_id_belongs_to_the_data_folder(tmp_path):
     def executor_id(folder):
-        with claim_storage(tmp_path / folder) as storage:
+        with claim_storage(tmp_path / folder, 1) as storage:
             return storage.executor_id
 
     assert executor_id("one") == executor_id("one") != executor_id("two")
