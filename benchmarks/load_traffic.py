@@ -90,7 +90,9 @@ class Traffic:
     def _new_commit(self) -> str:
         change = self._random.choice(list(CHANGES))
         subject = f"Change {len(self._expected)}"
-        commit = self._sample.git("commit-tree", "-p", "main", "-m", subject, f"{change.__name__}^{{tree}}")
+        commit: str = self._sample.git(
+            "commit-tree", "-p", "main", "-m", subject, f"{change.__name__}^{{tree}}"
+        )
         self._expected[commit] = CHANGES[change]
         return commit
 

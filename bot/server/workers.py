@@ -101,6 +101,6 @@ class _Worker:
                 [sys.executable, "-P", "-c", _PROGRAM, str(theirs.fileno())],
                 stdin=subprocess.PIPE,
                 pass_fds=[theirs.fileno()],
-                env=environment | {"TMPDIR": self._folder},
+                env=environment | {"TMPDIR": self._folder, "PYTHONPATH": os.pathsep.join(sys.path)},
                 process_group=0,
             )

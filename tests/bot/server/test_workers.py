@@ -42,11 +42,16 @@ def test_a_worker_is_reused_survives_errors_and_is_replaced_with_its_scratch_fil
 
 def test_a_check_that_hangs_is_ended_and_holds_up_no_other(tmp_path):
     with closing(Workers(2, tmp_path)) as workers, ThreadPoolExecutor(1) as thread:
-        os.mkfifo(gate := tmp_path / "gate")
-        hanging = thread.submit(workers.run, Path.read_text, gate)
-        with gate.open("w"):
-            assert workers.run(abs, -1) == 1
-            assert not hanging.done()
+        gate = tmp_path / "gate"
+        hanging = thread.submit(
+            workers.run, os.system, f"touch {gate}; while [ -e {gate} ]; do sleep 0.05; done"
+        )
+        while not (gate.exists() or hanging.done()):
+            time.sleep(0.05)
+        try:
+            assert (workers.run(abs, -1), hanging.done()) == (1, False)
+        finally:
+            gate.unlink()
 
     with (
         closing(Workers(1, tmp_path, seconds=0.2)) as workers,
