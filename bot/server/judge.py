@@ -63,9 +63,10 @@ class Judge:
                 except (RemoteError, LimitError):
                     raise
                 except Exception as error:
-                    if _FULL_DISK.search(str(error)) or mirror.is_sound():
+                    cache_is_sound = not self.storage.cache(repository).is_file()
+                    if _FULL_DISK.search(str(error)) or (cache_is_sound and mirror.is_sound()):
                         raise
-                    log.warning("the mirror is damaged, and will be fetched anew: %s", error)
+                    log.warning("the mirror or the cache is damaged, and will be made anew: %s", error)
             self.storage.remove(repository.id)
             with self.storage.using(repository):
                 return judge()

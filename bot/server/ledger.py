@@ -116,6 +116,9 @@ class Entry:
     def record(self, base: str | None, outcome: str, findings: tuple[Waivable, ...]) -> None:
         self._update(base=base, outcome=outcome, findings=findings)
 
+    def close(self) -> None:
+        self._update(is_open=False, settled=None)
+
     def settle(self, pull: PullRequest) -> None:
         self._update(settled=state_of(pull))
 

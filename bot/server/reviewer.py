@@ -54,8 +54,13 @@ class Reviewer:
 
     def read(self, trigger: CheckPull) -> tuple[PullRequest, list[int]]:
         """The pull request as it is now, and those that no longer share their commit's verdict with it."""
-        pull = self._pull(trigger.repository, trigger.number)
-        seen = self._ledger.of(trigger.repository, pull.number).seen()
+        entry = self._ledger.of(trigger.repository, trigger.number)
+        try:
+            pull = self._pull(trigger.repository, trigger.number)
+        except RefusedError:  # GitHub deletes spam, which every catch-up would otherwise ask for again.
+            entry.close()
+            raise
+        seen = entry.seen()
         if seen is None or not seen.is_open or (pull.is_open and pull.head == seen.head):
             return pull, []
         return pull, self._ledger.open_at(trigger.repository, seen.head, besides=pull.number)

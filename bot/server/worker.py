@@ -20,6 +20,8 @@ from bot.server.verdict import Verdict, from_report
 from bot.tuning import tune_for_checks
 
 MOST_MEGABYTES = 4096
+# So that the server gets a core for a webhook while checks use them all.
+NICENESS = 5
 
 
 class Checked(NamedTuple):
@@ -53,6 +55,7 @@ def check(request: pipeline.CheckRequest, with_page: bool) -> Checked:
 
 def main(connection: Connection) -> None:
     tune_for_checks()
+    os.nice(NICENESS)
     inherited = resource.getrlimit(resource.RLIMIT_DATA)[1]
     if inherited == resource.RLIM_INFINITY:
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEGABYTES * 2**20, inherited))

@@ -1,17 +1,25 @@
 """Whatever the server keeps has a bound."""
 
+import gzip
 import os
 import time
 from dataclasses import replace
 from datetime import timedelta
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from bot.github.app import App
+from bot.github.errors import TransientError
+from bot.github.host import Host
 from bot.github.model import PullRequest, Repository
 from bot.server import ledger, pages, storage
 from bot.server.database import Database
+from bot.server.judge import Judge
 from bot.server.queue import Queue
 from rules.report import Waiver
+from tests.loopback.auth import APP_ID, INSTALLATION_ID, private_key
 
 ONE, TWO, THREE = (Repository(each, f"acme/{each}", 9) for each in (1, 2, 3))
 
@@ -35,10 +43,33 @@ def test_the_repository_that_was_used_longest_ago_goes_first_unless_it_is_in_use
         assert (folder.repository_ids(), list(folder.scratch.iterdir())) == ([1], [])
 
 
+def test_a_check_that_fills_the_disk_makes_room_and_is_tried_again(
+    github, platform, database, tmp_path, monkeypatch
+):
+    hosted = github.add_repository("acme/full", platform.path)
+    with github.delayed_webhooks():
+        hosted.open_pull("edit_readme")
+        app, repository = (
+            App(APP_ID, private_key(), Host(github.api_url)),
+            Repository(hosted.id, "acme/full", INSTALLATION_ID),
+        )
+        with app.client(repository) as client:
+            pull = client.pull(1)
+        filling = SimpleNamespace(run=lambda *_: Path("/dev/full").write_text("x"))
+        monkeypatch.setattr(storage, "SPARE_BYTES", 2**70)
+
+        with storage.claim_storage(tmp_path, most_bytes=10**9) as folder:
+            folder.cache(ONE).mkdir(parents=True)
+            with pytest.raises(TransientError, match="No space left"):
+                Judge(app, folder, ledger.Ledger(database), None, filling, ()).pull(repository, pull)
+            assert folder.repository_ids() == []
+        github.uninstall(hosted)
+
+
 def test_a_repository_keeps_only_its_newest_reports(database, monkeypatch):
     monkeypatch.setattr(pages, "MOST_PER_REPOSITORY", 2)
     store = pages.Pages(database, None, "https://cozybot.example.com", timedelta(days=1))
-    links = [store.publish(each, pages.gzip.compress(b"page")) for each in (TWO, ONE, ONE, ONE)]
+    links = [store.publish(each, gzip.compress(b"page")) for each in (TWO, ONE, ONE, ONE)]
 
     store.prune()
 

@@ -80,12 +80,13 @@ def test_when_the_tries_run_out_the_check_says_why_and_the_next_catch_up_mends_i
 
 
 def test_missed_webhooks_are_made_up_for_once(server, github, hosted):
-    checked, closed = hosted.open_pull("edit_readme"), hosted.open_pull("tolerate_everything")
+    checked, closed, deleted = map(hosted.open_pull, ("edit_readme", "tolerate_everything", "main"))
     server.wait_until_idle()
     server.kill()
     with github.delayed_webhooks():
         missed = hosted.open_pull("depend_on_optional")
         closed.close()
+    del hosted.pulls[deleted.number]
     server.start()
     server.wait_until_idle()
     assert [outcome(each) for each in (checked, missed)] == [(["success"], 0), (["failure"], 1)]
