@@ -7,6 +7,7 @@ from typing import Any
 from bot.render.bundle import BrokenChartError, Bundle
 from rules.model.location import Location
 
+_SCHEMA_FILE = re.compile(r"(charts/[^/]+/)*values\.schema\.json")
 _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 # Helm has these built in. It would fetch any other.
 _KNOWN_DRAFT = re.compile(r"https?://json-schema\.org/(draft-0[467]/|draft/2019-09/|draft/2020-12/)?schema#?")
@@ -21,7 +22,7 @@ def outside_references(bundle: Bundle) -> list[str]:
                 found.append(value)
 
     for name, file in bundle.files.items():
-        if name.rpartition("/")[2] == "values.schema.json":
+        if _SCHEMA_FILE.fullmatch(name):
             try:
                 json.loads(file.data.decode("utf-8-sig", errors="replace"), object_pairs_hook=inspect)
             except (ValueError, RecursionError) as error:

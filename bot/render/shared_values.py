@@ -1,6 +1,7 @@
 """Which of the platform's shared values, such as `_cluster`, a chart can notice."""
 
 import re
+from itertools import islice
 from typing import Any
 
 # `_cluster.host` for one key, `_cluster` for all of that mapping, or EVERYTHING.
@@ -17,6 +18,13 @@ _ONE_KEY = tuple(
         rf'\bdig "(?P<key>[^"]+)" (?:"[^"]*" )+{_HOLDER}',
     )
 )
+# A library keeps the mapping in its context, in the shape of the ConfigMap that it once was.
+_STASH = re.compile(
+    r'^\$_ := set \(index \. \d\) "(?P<alias>\w+)" '
+    r'\(dict "data" \(\(index \. \d\)\.Values\.(?P<name>_\w+) \| default dict\)\) *-?$',
+    re.MULTILINE,
+)
+_MOST_STASHES = 8
 _WHOLE_VALUES = re.compile(r"\bValues\b(?!\.(?!AsMap)\w)|\b(?:to\w*(?:Yaml|Json)|range)\s+\$(?![\w.])")
 
 
@@ -24,10 +32,23 @@ def shared_reads(code: str) -> Reads:
     """Any use that does not plainly pick one key counts as reading them all."""
     if _WHOLE_VALUES.search(code):
         return frozenset([EVERYTHING])
-    picked = {found.start("name"): found["key"] for form in _ONE_KEY for found in form.finditer(code)}
+    picked = {found.start("name"): {found["key"]} for form in _ONE_KEY for found in form.finditer(code)}
+    for found in islice(_STASH.finditer(code), _MOST_STASHES):
+        if keys := _picked_from_stash(found["alias"], code[: found.start()] + code[found.end() :]):
+            picked[found.start("name")] = keys
     return frozenset(
-        f"{use[0]}.{picked[use.start()]}" if use.start() in picked else use[0] for use in _NAME.finditer(code)
+        read
+        for use in _NAME.finditer(code)
+        for read in ([f"{use[0]}.{key}" for key in picked.get(use.start(), ())] or [use[0]])
     )
+
+
+def _picked_from_stash(alias: str, code: str) -> set[str]:
+    """Every word that the actions on it quote. None, unless they only test it and pick literal keys."""
+    uses = [action for action in code.split("\n") if alias in action]
+    step = rf'(?:"[\w.-]*"|\${alias}|\(include "[\w.-]+" dict\)|\(index \. \d\)|[.\d]|hasKey|index|not|[() ])'
+    plain = re.compile(rf'(?:if |\${alias} := |dig "data" "[\w.-]+" )(?>{step})*+-?')
+    return set(re.findall(r'"([\w.-]+)"', " ".join(uses))) if all(map(plain.fullmatch, uses)) else set()
 
 
 def noticed(values: dict[str, Any], reads: Reads) -> dict[str, Any]:

@@ -81,3 +81,8 @@ def test_a_chart_cannot_hide_its_output_by_its_name(sample, review):
 
 def test_no_name_is_resolved(evaluate):
     assert evaluate('getHostByName "localhost"') == ""
+
+
+def test_a_file_that_only_has_a_schemas_name_is_not_read(sample, review):
+    sample.write(f"{CERTS}/files/values.schema.json", "{{ not JSON }}")
+    assert review.findings() == []
