@@ -13,7 +13,6 @@ from bot.flux.kustomize import Build, Kustomize
 from bot.flux.postbuild import applied, variables
 from bot.flux.sources import BOOTSTRAP, Name, Objects, Sources, full_name
 from bot.flux.specs import (
-    KUSTOMIZATION,
     KustomizationSpec,
     bare_plan,
     kustomization_key,
@@ -24,6 +23,7 @@ from bot.layouts.installer import MOST_NESTING, MOST_RELEASES
 from bot.layouts.site import failed
 from bot.layouts.specs import MalformedError, read_spec
 from bot.render.cache import Cache, digest
+from rules.model.kinds import KUSTOMIZATION
 from rules.model.location import Location
 from rules.model.manifest import Manifest
 from rules.model.package import Malformed, MissingPath

@@ -5,10 +5,10 @@ from typing import Any
 
 from bot.layouts.helmreleases import DependencySpec
 from bot.layouts.specs import Spec
+from rules.model.kinds import KUSTOMIZATION
 from rules.model.manifest import VOLATILE, Manifest
 from rules.model.release import Dependency, Plan, ReleaseKey, Role
 
-KUSTOMIZATION = ("kustomize.toolkit.fluxcd.io", "Kustomization")
 # A Kustomization often has the name of the HelmRelease in it. No object's name can end like this.
 _MARK = " (Kustomization)"
 

@@ -28,7 +28,7 @@ def _code_version() -> str:
     """The source that entries come from, so that no edit or upgrade can meet a stale one."""
     package, model = Path(bot.__file__).parent, Path(rules.model.__file__).parent
     sources = [*package.glob("render/*.py"), package / "git/tree.py", package / "yaml11.py"]
-    sources += [model / f"{name}.py" for name in ("api", "location", "manifest", "release")]
+    sources += [model / f"{name}.py" for name in ("api", "location", "manifest", "release", "secrets")]
     return digest(*(path.read_bytes() for path in sorted(sources)))
 
 

@@ -1,6 +1,5 @@
 """The cluster as one release finds it."""
 
-from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -9,6 +8,7 @@ from bot.render.traits import Traits
 from rules.model.api import ANY_KIND, Api, ApiSet
 from rules.model.manifest import Manifest
 from rules.model.release import Render
+from rules.model.secrets import encoded_data
 
 
 class Cluster:
@@ -57,7 +57,7 @@ class Cluster:
 def stored(manifest: Manifest) -> dict[str, Any]:
     """The object as the API server would give it back."""
     body = {**manifest.body, "metadata": {"namespace": manifest.namespace, **manifest.body["metadata"]}}
-    if manifest.kind == "Secret" and isinstance(plain := body.pop("stringData", None), dict):
-        encoded = {key: b64encode(str(value).encode()).decode() for key, value in plain.items()}
-        body["data"] = {**data, **encoded} if isinstance(data := body.get("data"), dict) else encoded
+    if manifest.kind == "Secret" and "stringData" in body:
+        body["data"] = encoded_data(body)
+        del body["stringData"]
     return body

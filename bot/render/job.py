@@ -13,7 +13,8 @@ from bot.render.helm import Helm, Outcome
 from bot.render.manifests import manifests
 from bot.render.session import Session
 from bot.render.traits import Traits
-from rules.model.release import ReleaseKey, Render
+from rules.model.release import Failure, ReleaseKey, Render
+from rules.model.secrets import without_values
 
 # 26 hours apart, so that a date read from the clock differs between two samples.
 _ZONES = ("Etc/GMT+12", "Etc/GMT-14")
@@ -45,7 +46,9 @@ class Job:
             first = first._replace(printed=self._sample(helm, bundle, watch, 0, "--debug").printed)
         lookups = tuple(sorted(self.session.lookups))
         if first.error:
-            return Render(failure=explain(first.error, first.printed, bundle, watch), lookups=lookups)
+            failure = explain(first.error, first.printed, bundle, watch)
+            reason = without_values(failure.reason, self.session.secrets())
+            return Render(failure=Failure(failure.cause, reason, failure.location), lookups=lookups)
         if self.traits.reads_clock:
             time.sleep(1 - time.time() % 1)
         others = [self._sample(helm, bundle, watch, number) for number in range(1, self.traits.samples)]

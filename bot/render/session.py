@@ -9,6 +9,7 @@ import msgspec
 
 from bot.render.cluster import Cluster, stored
 from rules.model.api import ANY_KIND, Api
+from rules.model.manifest import Manifest
 from rules.model.release import Lookup
 
 # Discovery names each resource after its kind, so that a path says what was looked up.
@@ -71,6 +72,15 @@ class Session:
         if match["name"]:
             return _ok(found[-1]) if found else NOT_FOUND, lookup
         return _ok({"apiVersion": api_version, "kind": f"{match['kind']}List", "items": found}), lookup
+
+    def secrets(self) -> list[Manifest]:
+        """Those that the chart was given, and may quote in an error."""
+        asked = (each for each in self.lookups if each.kind == "Secret")
+        return [
+            found
+            for each in asked
+            for found in self._cluster.find("v1", each.kind, each.namespace, each.name)
+        ]
 
     def _discovery(self, *, core: bool) -> Answer:
         groups: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))

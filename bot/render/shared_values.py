@@ -48,7 +48,9 @@ def _picked_from_stash(alias: str, code: str) -> set[str]:
     uses = [action for action in code.split("\n") if alias in action]
     step = rf'(?:"[\w.-]*"|\${alias}|\(include "[\w.-]+" dict\)|\(index \. \d\)|[.\d]|hasKey|index|not|[() ])'
     plain = re.compile(rf'(?:if |\${alias} := |dig "data" "[\w.-]+" )(?>{step})*+-?')
-    return set(re.findall(r'"([\w.-]+)"', " ".join(uses))) if all(map(plain.fullmatch, uses)) else set()
+    rest = (re.sub(rf'\(index \${alias}\.data "[\w.-]+"\)', "", action) for action in uses)
+    only_picks = all(alias not in action or plain.fullmatch(action) for action in rest)
+    return set(re.findall(r'"([\w.-]+)"', " ".join(uses))) if only_picks else set()
 
 
 def noticed(values: dict[str, Any], reads: Reads) -> dict[str, Any]:

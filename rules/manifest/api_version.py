@@ -48,7 +48,7 @@ def rule(side: Side) -> Iterator[Problem]:
                     if found.certain and blocks_install(release, manifest)
                     else Level.WARNING,
                     message=f"{quote(manifest)} in {quote(release)} has the API version "
-                    f"{quote(manifest.api_version)}, {found.why}. Helm cannot install the release.",
+                    f"{quote(manifest.api_version)}, {found.why}. Flux cannot install the release.",
                     help=f"This kind is served as {listing(found.instead)}. Its fields may differ there."
                     if found.instead
                     else "No version has this kind. Correct its spelling, or remove the object.",

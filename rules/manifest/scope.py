@@ -1,7 +1,6 @@
 """What a check has to look at. It is the same on both sides, or old faults would turn up as new or fixed."""
 
 from collections.abc import Iterator
-from weakref import WeakKeyDictionary
 
 from rules.manifest.validation.fault import Fault
 from rules.model.change import Change
@@ -49,15 +48,8 @@ class Scope:
         return {crd.digest: crd for release in releases for crd in release.render.of_kind(*CRD)}
 
 
-_SCOPES: WeakKeyDictionary[Change, Scope] = WeakKeyDictionary()
-
-
 def scope_of(side: Side) -> Scope:
-    if side.change is None:
-        return Scope(None)
-    if side.change not in _SCOPES:
-        _SCOPES[side.change] = Scope(side.change)
-    return _SCOPES[side.change]
+    return side.change.derived(Scope) if side.change else Scope(None)
 
 
 def _differing(platform: Platform, other: Platform) -> Iterator[ReleaseKey]:

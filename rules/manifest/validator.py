@@ -36,7 +36,8 @@ class Validator:
         """Whether this commit's Flux applies server-side, as it does from 2.8 on."""
         if flux := self._platform.files.texts([self._platform.profile.manifest.flux_file]):
             return any("serverSideApply" in text for text in flux.values())
-        return any(preset.sources for preset in self._platform.presets.values())
+        presets = self._platform.presets.values()
+        return self._platform.profile.layout == "flux" or any(preset.sources for preset in presets)
 
     def _given_crds(self, manifest: Manifest) -> list[dict[str, Any]]:
         found = (self._schemas.crd_in(text, manifest.group, manifest.kind) for text in self._crd_files)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from rules.model.derived import Derives
 from rules.model.lines import ReleaseLines
 from rules.model.platform import Platform
 from rules.model.upgrade import Upgrade
@@ -22,7 +23,7 @@ class PullContext:
 
 
 @dataclass(frozen=True, eq=False)
-class Change:
+class Change(Derives):
     """Both platforms have no presets where the change touches nothing that they are made from."""
 
     base: Platform

@@ -3,3 +3,4 @@
 CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
 HELM_RELEASE = ("helm.toolkit.fluxcd.io", "HelmRelease")
 PACKAGE = ("cozystack.io", "Package")
+KUSTOMIZATION = ("kustomize.toolkit.fluxcd.io", "Kustomization")

@@ -1,20 +1,19 @@
 """One way to install the platform, with all that a cluster would then run."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
 from rules.model.api import ApiSet
+from rules.model.derived import Derives
 from rules.model.files import Files
 from rules.model.manifest import Manifest, ObjectId
 from rules.model.ordering import Ordering
 from rules.model.package import Malformed, Package, Source
 from rules.model.profile import Profile
 from rules.model.release import Release, ReleaseKey, Render, Role
-
-T = TypeVar("T")
 
 
 class Owned(NamedTuple):
@@ -23,7 +22,7 @@ class Owned(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Preset:
+class Preset(Derives):
     name: str
     profile: Profile
     files: Files
@@ -121,16 +120,6 @@ class Preset:
             for manifest in release.objects:
                 owners[self.identify(manifest)].append(Owned(release, manifest))
         return dict(owners)
-
-    def derived(self, make: Callable[["Preset"], T]) -> T:
-        """An index that several rules share, made once."""
-        if make not in self._derived:
-            self._derived[make] = make(self)
-        return cast(T, self._derived[make])
-
-    @cached_property
-    def _derived(self) -> dict[object, object]:
-        return {}
 
     def of_kind(self, group: str, kind: str) -> Iterator[Owned]:
         for release in self.local:

@@ -23,7 +23,7 @@ from rules.words import quote
 
 @side_rule("order/late-namespace")
 def rule(side: Side) -> Iterator[Problem]:
-    return races_and_hangs(side.platform, _needs, "Helm fails and Flux retries")
+    return races_and_hangs(side.platform, _needs, "the install fails and Flux retries")
 
 
 def _needs(preset: Preset, release: Release) -> Iterator[Need]:

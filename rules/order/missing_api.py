@@ -66,7 +66,7 @@ def _problem(platform: Platform, preset: Preset, release: Release, manifest: Man
         message=f"Nothing serves the kind {quote(kind)} of {quote(group)}, which {quote(manifest)} needs.",
         help=advice,
         location=manifest.at(),
-        victims=Victims("Helm can never install", (str(release),)),
+        victims=Victims("Flux can never install", (str(release),)),
         releases=(release.key,),
         preset=preset,
     )

@@ -35,7 +35,7 @@ def rule(preset: Preset) -> Iterator[Problem]:
                     f"which {quote(manifest)} goes into.",
                     help="Create it in an earlier release, or render the object only where it exists.",
                     location=manifest.at("metadata", "namespace"),
-                    victims=Victims("Helm can never install", (str(release),)),
+                    victims=Victims("Flux can never install", (str(release),)),
                     releases=(release.key,),
                     preset=preset,
                 )

@@ -1,8 +1,10 @@
 """The `dependsOn` line that orders one release after another, if such a line is safe."""
 
+from itertools import product
 from typing import NamedTuple
 
 from rules.graph.waiting import graph_of, has_cycle, package_waits
+from rules.model.declarations import waits_for_pods
 from rules.model.package import Package
 from rules.model.platform import Platform
 from rules.model.preset import Preset
@@ -37,10 +39,29 @@ def remedy(platform: Platform, preset: Preset, consumer: Release, provider: Rele
         )
     if package and wanted:
         return _in_source(package, wanted, waiter, awaited)
+    return _in_flux_object(preset, waiter, awaited)
+
+
+def _in_flux_object(preset: Preset, waiter: Release, awaited: Release) -> Remedy:
+    """Flux's `dependsOn` names only an object of the same kind, so the nearest such pair is used."""
+    for one, other in product(_with_parents(waiter, preset), _with_parents(awaited, preset)):
+        (kind, name), (other_kind, other_name) = (each.location.subject or ("", "") for each in (one, other))
+        if kind and kind == other_kind and one is not other:
+            advice = f"Add {quote(other_name)} to the `dependsOn` of the {kind} {quote(name)}."
+            if other is not awaited and not waits_for_pods(preset, other):
+                advice += f" Set `wait: true` on {quote(other_name)}, so that it waits for {quote(awaited)}."
+            checked = f" {_CHECKED}" if (one, other) == (waiter, awaited) else ""
+            return Remedy(
+                advice + checked, f"dependsOn:\n- name: {other_name}\n  namespace: {other.key.namespace}"
+            )
     return Remedy(
-        f"Add {quote(awaited)} to the `dependsOn` of the HelmRelease {quote(waiter)}. {_CHECKED}",
-        f"dependsOn:\n- name: {awaited.key.name}\n  namespace: {awaited.key.namespace}",
+        f"Move what needs {quote(awaited)} out of {quote(waiter)}, to where a `dependsOn` can order it."
     )
+
+
+def _with_parents(release: Release, preset: Preset) -> list[Release]:
+    parent = preset.releases.get(release.parent) if release.parent else None
+    return [release, *(_with_parents(parent, preset) if parent and parent is not preset.root else ())]
 
 
 def _in_source(package: Package, wanted: Package, waiter: Release, awaited: Release) -> Remedy:

@@ -37,7 +37,7 @@ def rule(side: Side) -> Iterator[Problem]:
                 yield Problem(
                     key=(failure.location.path,),
                     level=Level.WARNING if uncertain else Level.ERROR,
-                    message=f"Helm cannot render {quote(failure.location.path)}: {quote(failure.reason)}.",
+                    message=f"{quote(failure.location.path)} does not render: {quote(failure.reason)}.",
                     help=f"Fix the template or its values. "
                     f"`cozybot render --preset {preset.name}` tries it again.",
                     location=failure.location,

@@ -23,6 +23,7 @@ Passes:
 
 from collections.abc import Iterator
 
+from rules.model.declarations import waits_for_pods
 from rules.model.hooks import at_install, holds_back_install
 from rules.model.pods import is_awaited
 from rules.model.preset import Preset
@@ -63,7 +64,11 @@ def _needed(preset: Preset, plugin: Plugin) -> Iterator[Workload]:
         if key in declaring:
             yield from workloads(release, filter(holds_back_install, release.objects))
         # A cycle is graph/cycle's to report.
-        elif not release.remote and own.key not in preset.ordering.before(key):
+        elif (
+            not release.remote
+            and own.key not in preset.ordering.before(key)
+            and waits_for_pods(preset, release)
+        ):
             yield from workloads(release, filter(is_awaited, filter(at_install, release.objects)))
 
 

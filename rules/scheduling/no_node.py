@@ -18,6 +18,7 @@ Passes: the same label under `preferredDuringSchedulingIgnoredDuringExecution`.
 
 from collections.abc import Iterator
 
+from rules.model.declarations import waits_for_pods
 from rules.model.hooks import at_install_or_upgrade
 from rules.model.pods import is_awaited
 from rules.model.preset import Preset
@@ -38,7 +39,7 @@ def rule(preset: Preset) -> Iterator[Problem]:
         # Charts ship one DaemonSet for each operating system, and mean the others to stay empty.
         if workload.is_daemon and any(each.key == "kubernetes.io/os" for each in failed):
             continue
-        level, outcome = _outcome(workload)
+        level, outcome = _outcome(preset, workload)
         asked = f"it asks for {listing(failed)}" if failed else "its node affinity has an empty term"
         yield Problem(
             key=workload.key,
@@ -63,9 +64,11 @@ def _instead(failed: list[Requirement], pools: list[Node]) -> str:
     return f", but {' and '.join(present) or f'there are only {listing(node.name for node in pools)} nodes'}"
 
 
-def _outcome(workload: Workload) -> tuple[Level, str]:
+def _outcome(preset: Preset, workload: Workload) -> tuple[Level, str]:
     if workload.is_daemon:
         return Level.WARNING, "It gets no pods, and the release is Ready all the same."
-    if at_install_or_upgrade(workload.manifest) and is_awaited(workload.manifest):
+    manifest = workload.manifest
+    waits = manifest.hooks or waits_for_pods(preset, workload.release)
+    if waits and at_install_or_upgrade(manifest) and is_awaited(manifest):
         return Level.ERROR, "Its pods stay Pending, so the release never becomes Ready."
     return Level.WARNING, "Its pods would stay Pending."

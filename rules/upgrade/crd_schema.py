@@ -60,7 +60,7 @@ def _losses(old: Manifest, new: Manifest) -> list[Narrowing]:
         for version in versions(old)
         for schema in [version_schema(new, version)]
         for each in narrowings(version_schema(old, version), schema)
-        if "status" not in each.path
+        if each.path[:1] != ("status",)
         if each.how != REQUIRED or dig(schema_at(schema, each.path), "default") is None
     }
     return sorted(found, key=lambda each: (each.how != REMOVED, len(each.path), each))

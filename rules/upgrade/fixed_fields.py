@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rules.model.kinds import CRD
 from rules.model.location import Pointer
 from rules.model.manifest import dig, mappings, text
-from rules.upgrade.secrets import encoded_data
+from rules.model.secrets import encoded_data
 
 Body = dict[str, Any]
 _QUANTITY = re.compile(r"(\d{1,20}(?:\.\d{0,20})?)(m|[kMGTPE]|[KMGTPE]i)?")

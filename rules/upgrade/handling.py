@@ -13,6 +13,11 @@ from rules.upgrade.skeleton import skeleton
 from rules.upgrade.step import Step, steps
 from rules.words import quote
 
+BY_HAND = (
+    "Do that by hand before the merge, after `flux suspend` of its Kustomization. To keep an object, "
+    "annotate it with `kustomize.toolkit.fluxcd.io/prune=disabled`, or with `helm.sh/resource-policy=keep` "
+    "if a chart renders it."
+)
 Finder = Callable[[Step], Iterable[Hazard]]
 
 
@@ -91,6 +96,8 @@ def _script(change: Change, hazard: Hazard, needs: list[Need]) -> tuple[str, str
     migrations = change.head.migrations
     if not remedies or remedies[0].action is Action.APPLY:
         return "", ""
+    if change.head.profile.layout == "flux":
+        return BY_HAND, ""
     if hazard.releases[0].remote or not migrations.folder:
         return "That takes a pre-upgrade hook in the chart.", ""
     number = max([*migrations.scripts, *change.upgrade.tip_migrations.scripts], default=0) + 1

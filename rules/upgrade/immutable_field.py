@@ -95,7 +95,10 @@ def _refused(step: Step, old: Manifest, new: Manifest) -> list[Pointer]:
 def _is_made_anew(step: Step, old: Owned) -> bool:
     """A name can differ at each upgrade although every render here has the same one."""
     manifest = old.manifest
-    if ("metadata", "name") in manifest.volatile:
+    # Unlike Helm's, a Kustomization's `force` deletes the object and makes it anew.
+    new = step.new.releases.get(old.release.key)
+    forced = new and flux_setting(step.new, new, "force") and not holds_data(step.old, manifest)
+    if forced or ("metadata", "name") in manifest.volatile:
         return True
     if (manifest.group, manifest.kind) != ("batch", "Job"):
         return False

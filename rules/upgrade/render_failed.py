@@ -20,7 +20,6 @@ from rules.rule import Level
 from rules.upgrade.handling import hazard_rule
 from rules.upgrade.hazard import Action, Hazard, Need, Remedy, Target, instance_of
 from rules.upgrade.schemas import EACH
-from rules.upgrade.secrets import without_values
 from rules.upgrade.step import Step
 from rules.words import quote
 
@@ -41,16 +40,9 @@ def rule(step: Step) -> Iterator[Hazard]:
             if lookup.found
         )
         level = Level.ERROR if certain and failure.cause is not Cause.UNAVAILABLE else Level.WARNING
-        read = {(each.namespace, each.name) for each in after.lookups if each.kind == "Secret"}
-        secrets = (
-            each
-            for _, each in step.old.of_kind("", "Secret")
-            if read & {(each.namespace, each.name), (each.namespace, ""), ("", "")}
-        )
-        reason = without_values(failure.reason, secrets)
         yield Hazard(
             key=(failure.location.path,),
-            message=f"The chart does not render in a cluster that runs the base: {quote(reason)}.",
+            message=f"The chart does not render in a cluster that runs the base: {quote(failure.reason)}.",
             lead="That stops",
             needs=[Need(f"release {new}", level, remedies)],
             help="Let the template accept what the base installed, or change those objects first.",

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 from rules.diff.pairs import changed_objects, preset_pairs
 from rules.model.change import Change
@@ -33,14 +32,9 @@ class RootChange(NamedTuple):
     doubts: list[str]
 
 
-_FOUND: WeakKeyDictionary[Change, RootChange | None] = WeakKeyDictionary()
-
-
 def root_change(change: Change) -> RootChange | None:
     """None where the root chart is as it was, or the question has its answer already."""
-    if change not in _FOUND:
-        _FOUND[change] = _root_change(change)
-    return _FOUND[change]
+    return change.derived(_root_change)
 
 
 def _root_change(change: Change) -> RootChange | None:

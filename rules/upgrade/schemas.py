@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from rules.model.fields import mapping, sequence
 from rules.model.manifest import Manifest, dig, mappings, text
 
 # Stands for any item of a list, or any key of a mapping.
@@ -28,15 +29,15 @@ def narrowings(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[Narro
         yield Narrowing(path, f"changes from {' or '.join(sorted(was))} to {' or '.join(sorted(now))}")
         return
     yield from (Narrowing(path, how) for how in _tighter(old, new))
-    before, after = _mapping(old, "properties"), _mapping(new, "properties")
+    before, after = mapping(old, "properties"), mapping(new, "properties")
     is_open = new.get("x-kubernetes-preserve-unknown-fields") or new.get("additionalProperties")
     for key, schema in before.items():
         if key in after:
             yield from narrowings(schema, after[key], (*path, key))
         elif not is_open:
             yield Narrowing((*path, key), REMOVED)
-    for key in _list(new, "required"):
-        if key not in _list(old, "required"):
+    for key in sequence(new, "required"):
+        if key not in sequence(old, "required"):
             yield Narrowing((*path, str(key)), REQUIRED)
     for key in ("items", "additionalProperties"):
         yield from narrowings(old.get(key), new.get(key), (*path, EACH))
@@ -58,13 +59,17 @@ def version_schema(crd: Manifest, version: str) -> Any:
 
 
 def _tighter(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
-    if allowed := _list(new, "enum"):
-        if not _list(old, "enum"):
+    if allowed := sequence(new, "enum"):
+        if not sequence(old, "enum"):
             yield "is now limited to a list of values"
         elif lost := [str(each) for each in old["enum"] if each not in allowed]:
             yield f"no longer allows {', '.join(lost)}"
     for bound in (*_UPPER_BOUNDS, *_LOWER_BOUNDS):
-        was, now = old.get(bound), new.get(bound)
+        # No length is below 0 anyway.
+        was, now = (
+            old.get(bound, 0 if bound in _LOWER_BOUNDS and bound != "minimum" else None),
+            new.get(bound),
+        )
         if isinstance(now, int | float) and (
             not isinstance(was, int | float) or (now < was if bound in _UPPER_BOUNDS else now > was)
         ):
@@ -87,12 +92,4 @@ def _types(schema: dict[str, Any]) -> set[str]:
     if schema.get("x-kubernetes-int-or-string"):
         return {"integer", "string"}
     choices = [schema, *(each for key in ("anyOf", "oneOf") for _, each in mappings(schema, key))]
-    return {str(name) for each in choices for name in _list(each, "type") or [text(each, "type")] if name}
-
-
-def _mapping(schema: dict[str, Any], key: str) -> dict[str, Any]:
-    return found if isinstance(found := schema.get(key), dict) else {}
-
-
-def _list(schema: dict[str, Any], key: str) -> list[Any]:
-    return found if isinstance(found := schema.get(key), list) else []
+    return {str(name) for each in choices for name in sequence(each, "type") or [text(each, "type")] if name}

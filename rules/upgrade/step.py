@@ -4,13 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
 
 from rules.diff.pairs import PresetPair, preset_pairs
 from rules.model.change import Change
 from rules.model.declarations import declaration
 from rules.model.kinds import CRD
-from rules.model.kinds import PACKAGE as PACKAGE
 from rules.model.manifest import Manifest, ObjectId, text
 from rules.model.preset import Owned, Preset
 from rules.model.release import Release, ReleaseKey, Render, Role
@@ -154,19 +152,18 @@ class Step:
         )
 
 
-_STEPS: WeakKeyDictionary[Change, list[Step]] = WeakKeyDictionary()
-
-
 def steps(change: Change) -> list[Step]:
-    if change not in _STEPS:
-        memo: dict[tuple[object, ...], Any] = {}
-        _STEPS[change] = [
-            Step(pair.old, pair.new, dict(_releases(change, pair, pair.old, pair.new)), memo)
-            for pair in preset_pairs(change)
-            # An option that the base does not have is one that no running cluster has set.
-            if pair.old and pair.new and pair.old.option == pair.new.option
-        ]
-    return _STEPS[change]
+    return change.derived(_steps)
+
+
+def _steps(change: Change) -> list[Step]:
+    memo: dict[tuple[object, ...], Any] = {}
+    return [
+        Step(pair.old, pair.new, dict(_releases(change, pair, pair.old, pair.new)), memo)
+        for pair in preset_pairs(change)
+        # An option that the base does not have is one that no running cluster has set.
+        if pair.old and pair.new and pair.old.option == pair.new.option
+    ]
 
 
 def _releases(

@@ -17,6 +17,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rules.model.files import Files
+from rules.model.kinds import PACKAGE
 from rules.model.location import Location
 from rules.model.manifest import dig
 from rules.model.release import Chart, Failure, Release, Role
@@ -24,7 +25,7 @@ from rules.rule import Level
 from rules.upgrade.handling import hazard_rule
 from rules.upgrade.hazard import Hazard, Need, Remedy, Target, converting, release_target
 from rules.upgrade.schemas import EACH, REMOVED, REQUIRED, Narrowing, narrowings, schema_at
-from rules.upgrade.step import PACKAGE, Step
+from rules.upgrade.step import Step
 from rules.words import quote
 
 

@@ -1,4 +1,5 @@
 import base64
+import re
 
 import pytest
 
@@ -217,3 +218,34 @@ def test_an_object_can_opt_out_of_substitution(sample, built):
     switch = "  annotations: {kustomize.toolkit.fluxcd.io/substitute: disabled}\nspec:"
     sample.replace("apps/shop/certificate.yaml", "spec:", switch)
     assert built("shop")["Certificate web"]["spec"] == {"host": "shop.${DOMAIN}"}
+
+
+@pytest.mark.parametrize(("prune", "rules"), [("true", ["upgrade/release-removed"]), ("false", [])])
+def test_a_removed_kustomization_takes_its_data_along(sample, review, prune, rules):
+    spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    sample.add("apps/shop/claim.yaml", resource("v1", "PersistentVolumeClaim", "orders", spec=spec))
+    sample.append(OVERLAY, "- claim.yaml\n")
+    sample.replace(SHOP, "prune: true", f"prune: {prune}")
+    sample.commit()
+    sample.remove(SHOP)
+    assert [(each.rule, "by hand" in each.help) for each in errors(review)] == [
+        (rule, True) for rule in rules
+    ]
+
+
+@pytest.mark.parametrize(("force", "rules"), [("false", ["upgrade/immutable-field"]), ("true", [])])
+def test_force_makes_an_object_anew(sample, review, force, rules):
+    sample.append(SHOP, f"  force: {force}\n")
+    sample.commit()
+    sample.replace("apps/shop/web.yaml", "app: web", "app: shop")
+    assert [each.rule for each in errors(review)] == rules
+
+
+def test_an_unknown_field_is_refused(sample, review):
+    sample.replace("apps/shop/web.yaml", "  selector:", "  replica: 2\n  selector:")
+    assert [each.rule for each in errors(review)] == ["manifest/schema"]
+
+
+def test_the_edit_that_orders_two_kustomizations_can_be_pasted(sample, review):
+    sample.write(SHOP, re.sub(r"  dependsOn:.*\n(  - .*\n)*", "", sample.read(SHOP)))
+    assert review.one("order/late-api").edit == "dependsOn:\n- name: certs\n  namespace: flux-system"

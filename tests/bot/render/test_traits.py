@@ -58,6 +58,7 @@ STASH = """
     [
         '{{ dig "data" "zone" "" $config }}',
         '{{ dig "data" (print "zo" "ne") "" $config }}',
+        '{{ (index $config.data "zone") | default "south" }}',
         "{{ $data := $config.data }}{{ $data.zone }}",
         '{{ range $config.data }}{{ if eq . "north" }}{{ . }}{{ end }}{{ end }}',
     ],

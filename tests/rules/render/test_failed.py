@@ -126,3 +126,14 @@ def test_a_new_release_that_needs_an_object_from_a_controller_gets_a_warning(sam
     sample.template("backup", "bucket.yaml", needs)
     sample.replace(f"{ROOT}/values.yaml", "enabledPackages: []", "enabledPackages: [acme.backup]")
     assert review.one(RULE).level is Level.WARNING
+
+
+def test_a_reason_that_quotes_a_secret_hides_it(sample, review):
+    secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: key}\nstringData: {a: open-sesame}\n"
+    sample.template("certs", "key.yaml", secret)
+    sample.template(
+        "dashboard", "leak.yaml", '{{ (lookup "v1" "Secret" "acme-certs" "key").data.a | b64dec | fail }}'
+    )
+    report = review.report()
+    assert "`***`" in report.findings[0].message
+    assert "sesame" not in repr((report.findings, report.unchecked))
