@@ -29,6 +29,7 @@ from rules.manifest.validation.fault import Fault, Flaw
 from rules.manifest.validator import Validator
 from rules.model.fields import strings
 from rules.model.hooks import is_test
+from rules.model.kinds import CRD
 from rules.model.location import Pointer, dotted
 from rules.model.manifest import Manifest, mappings, text
 from rules.model.release import Release
@@ -97,7 +98,7 @@ def _problem(
     if "/charts/" in manifest.template:
         advice += " The template is vendored, so look first at the values that the package gives it."
     return Problem(
-        key=(*identity(release, manifest), *_named(manifest, place), undeclared),
+        key=_key(release, manifest, place, faults),
         level=Level.ERROR
         if outcome is Outcome.REJECTED and blocks_install(release, manifest)
         else Level.WARNING,
@@ -106,11 +107,24 @@ def _problem(
         location=manifest.at(*faults[0].pointer),
         victims=Victims(
             "At fault:",
-            tuple(_named(manifest, each.pointer)[-1] for each in faults if each.pointer),
+            tuple(
+                _named(manifest, each.pointer)[-1]
+                + (f" in {manifest.name}" if manifest.kind == CRD[1] else "")
+                for each in faults
+                if each.pointer
+            ),
             one_more=Level.ERROR,
         ),
         releases=(release.key,),
     )
+
+
+def _key(release: Release, manifest: Manifest, place: Pointer, faults: list[Fault]) -> tuple[object, ...]:
+    chart, kind, name = identity(release, manifest)
+    if kind == CRD[1] and not faults[0].reason:
+        # CRDs are generated, so one marker in the source turns up all over them.
+        return chart, kind, *sorted({str(each.pointer[-1]) for each in faults})
+    return chart, kind, name, *_named(manifest, place), not faults[0].reason
 
 
 def _named(manifest: Manifest, pointer: Pointer) -> list[str]:

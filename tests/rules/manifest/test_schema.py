@@ -114,3 +114,10 @@ def test_a_flux_that_starts_to_apply_server_side_makes_old_faults_errors(sample,
     sample.append(FLUX, "serverSideApply: {}\n")
     sample.write("go.mod", "module acme.example/platform\n")
     assert review.one(RULE).level is Level.ERROR
+
+
+def test_one_unknown_marker_all_over_a_charts_crds_is_one_finding(sample, review):
+    crd = "packages/system/certs/crds/certificates.yaml"
+    for scalar in "string", "integer":
+        sample.replace(crd, f"type: {scalar}\n", f"type: {scalar}\n                x-acme-options: a\n")
+    assert "`x-acme-options in certificates.certs.acme.example`" in review.one("manifest/schema").message
