@@ -7,7 +7,7 @@ from bot.flux import http
 from bot.git import repository, tree
 from bot.layouts import installer
 from bot.render import actions, bundle, renderer
-from bot.server import web
+from bot.server import web, worker, workers
 
 
 def test_the_stated_limits_are_those_of_the_code():
@@ -24,4 +24,5 @@ def test_the_stated_limits_are_those_of_the_code():
         *(repository.MOST_SECONDS, repository.MOST_MEMORY_MEGABYTES, repository.MOST_OUTPUT_MEGABYTES),
         *(http.MOST_BYTES, http.WHOLE_SECONDS),
         web.MAX_BODY_BYTES,
+        *(workers.LONGEST_CALL_SECONDS, worker.MOST_MEGABYTES),
     ]
