@@ -1,6 +1,5 @@
 """The command line. Exit status: 0 passes, 1 has blocking findings, 2 could not check."""
 
-import gc
 import os
 import sys
 import traceback
@@ -19,6 +18,7 @@ from bot.errors import CozybotError
 from bot.reports.escape import printable
 from bot.reports.rendered import rendered_json, rendered_yaml
 from bot.setup.commands import app as setup_commands
+from bot.tuning import tune_for_checks
 from rules.model.change import PullContext
 from rules.model.release import Role
 from rules.report import Report
@@ -188,10 +188,7 @@ app.add_typer(setup_commands)
 
 
 def main() -> None:
-    # A check builds millions of objects that hold no cycles, so frequent collections are pure cost.
-    gc.set_threshold(200_000)
-    # Helm waits on the simulated cluster, whose thread must not queue long behind one that parses.
-    sys.setswitchinterval(0.0005)
+    tune_for_checks()
     # Git sets these for its hooks, where they would override --repo.
     for name in "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR":
         os.environ.pop(name, None)

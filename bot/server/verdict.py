@@ -88,12 +88,14 @@ def held(head: str) -> Verdict:
 def from_report(report: Report, *, asked: bool = False) -> Verdict:
     """`asked` says that somebody is waiting for the comment, even if there is nothing to report."""
     text, remarks = markdown(report), remarks_on(report)
-    news = [(each.status, each.fingerprint) for each in report.findings if each.status is not Status.EXISTING]
+    findings = [*report.findings, *(each for backport in report.backports for each in backport.findings)]
+    news = [(each.status, each.fingerprint) for each in findings if each.status is not Status.EXISTING]
+    picks = [(each.target, each.outcome) for each in report.backports]
     return Verdict(
         CheckOutput(report.conclusion, headline(report), text, None, remarks.annotations),
         text,
         "post" if report.noteworthy or asked else "update-only",
-        _digest(report.conclusion, news, report.conflicts),
+        _digest(report.conclusion, news, picks, report.conflicts),
         report.base,
         tuple(Waivable(each.id, each.rule, each.fingerprint) for each in report.having(Status.NEW)),
         remarks,
