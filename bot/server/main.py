@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import socket
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -59,6 +60,8 @@ def serve(host: str, port: int) -> None:
         # What is loaded by now stays, and a collection that walked it would hold up the webhooks.
         gc.freeze()
         gc.set_threshold(10_000)
+        # A webhook takes the interpreter's lock anew after each wait, and jobs hold it for this long.
+        sys.setswitchinterval(0.0005)
         log.info("listening on %s port %d", host, listener.getsockname()[1])
         server.run([listener])
         log.info("stopping: running jobs get %g s", settings.stop_seconds)
