@@ -197,6 +197,10 @@ class Inputs:
         if _REMOTE.match(name):
             self.remote.append(name)
             return None
+        # kustomize reads some line breaks as spaces, and would open another path than the one inspected.
+        if not name.isprintable():
+            reason = f"kustomize may not read {name!a}, which has a character that cannot be printed"
+            raise BrokenError(reason, location)
         path = posixpath.normpath(posixpath.join(folder, name))
         if path.partition("/")[0] in ("", ".."):
             raise BrokenError(f"kustomize may not read {name}, which is outside the source", location)

@@ -76,3 +76,16 @@ def test_a_cached_build_notices_a_file_outside_its_folder(sample, built):
     for words in "one", "two":
         sample.write("motd.txt", words)
         assert [each["data"] for each in built("shop").values() if "data" in each] == [{"motd.txt": words}]
+
+
+def test_a_name_that_kustomize_would_read_as_another_is_refused(sample, review, tmp_path):
+    """YAML folds this line break into a space, which names a folder that was never inspected."""
+    (tmp_path / "outside.txt").write_text("from the host")
+    leak = {"configMapGenerator": [{"name": "leak", "files": [str(tmp_path / "outside.txt")]}]}
+    sample.write("apps/shop/a b/kustomization.yaml", json.dumps(leak))
+    sample.write("apps/shop/a\x85b/kustomization.yaml", "resources: []\n")
+    carrier = [{"name": "carrier", "files": ["a b/kustomization.yaml"]}]
+    sample.write(OVERLAY, json.dumps({"resources": ["a\x85b"], "configMapGenerator": carrier}))
+    release = shop(review)
+    assert [each.name for each in release.objects if b"from the host" in each.json] == []
+    assert release.failure.reason.endswith("which has a character that cannot be printed")
