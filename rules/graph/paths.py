@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 
 import networkx as nx
 
-Edge = tuple[str, str]
+from rules.graph.waiting import Edge
 
 # Of the old ones, and of the new. A dense graph has thousands, and each takes a search.
 MOST_CYCLES = 10
