@@ -44,6 +44,11 @@ def typical(costs: Iterable[Cost]) -> Cost:
     return Cost(median(walls), median(cpus))
 
 
+def largest_process() -> int:
+    """In megabytes, of all that have been started and have ended so far."""
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
+
+
 def machine() -> str:
     return f"{os.cpu_count()} cores, {platform.machine()}, load {os.getloadavg()[0]:.1f}"
 
