@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from argparse import ArgumentParser
-from itertools import cycle
+from itertools import chain, cycle
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -84,7 +84,7 @@ def main() -> None:
             gaps[event].append(served - command)
             figures = f"{served:6.2f} s {command:6.2f} s {served - command:+9.2f} s"
             print(f"{merge.commit[:9]:11}{event:13}{figures}", flush=True)
-    for name, each in {**gaps, "all": [gap for each in gaps.values() for gap in each]}.items():
+    for name, each in (*gaps.items(), ("all", list(chain(*gaps.values())))):
         print(f"Difference, {name} ({len(each)}): median {median(each):+.2f} s, worst {max(each):+.2f} s")
     print(f"The goal is at most {GOAL_SECONDS} s.\n{machine()}")
 

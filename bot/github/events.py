@@ -46,6 +46,7 @@ class _Installation(Struct):
 class _Repository(Struct):
     id: _Id
     full_name: Annotated[str, Meta(pattern=r"\A[\w-]+/(?!\.\.?\Z)[\w.-]+\Z")]
+    default_branch: str | None = None
 
 
 class _Event(Struct):
@@ -147,7 +148,8 @@ class _PushEvent(_Event):
     def trigger(self) -> Trigger | None:
         if self.deleted or not self.ref.startswith(_BRANCHES):
             return None
-        return BranchMoved(self.origin, self.ref.removeprefix(_BRANCHES), self.after)
+        branch = self.ref.removeprefix(_BRANCHES)
+        return BranchMoved(self.origin, branch, self.after, branch == self.repository.default_branch)
 
 
 class _Removed(Struct):

@@ -15,6 +15,7 @@ from bot.github.model import PullRequest
 
 STALL_SECONDS = 60
 RELEASE_PREFIX = "release-"
+_TIP = "refs/cozybot/tip"
 # Enough of git's rules that such a name is never a pattern, a range or an option.
 _PLAIN_NAME = re.compile(r"(?!.*(\.\.|//|/\.|\.lock\b))\w[\w./+-]{0,200}")
 _NETWORK_TROUBLE = re.compile(r"unable to access|RPC failed|could not read Username|couldn't find remote ref")
@@ -45,6 +46,11 @@ class Mirror:
         if head != pull.head:
             raise RemoteError(f"GitHub serves {head} as the pull request's head, not {pull.head}.")
         return tip
+
+    def fetch_tip(self, branch: str) -> str:
+        """The next call's branch takes the place of this one."""
+        self._fetch(f"+refs/heads/{branch}:{_TIP}")
+        return str(Git(self.path).rev_parse(_TIP))
 
     def fetch_merge_group(self, number: int, branch: str) -> None:
         self._fetch(f"+refs/heads/{branch}:{_ref(number, 'queue')}")

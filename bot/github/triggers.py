@@ -44,6 +44,7 @@ class BranchMoved(_Stored, frozen=True, tag="branch"):
     repository: Repository
     branch: str
     tip: str
+    is_default: bool = False
 
 
 class Commanded(_Stored, frozen=True, tag="comment"):

@@ -24,6 +24,7 @@ from bot.github.triggers import (
     Uninstalled,
 )
 from bot.server import logs, metrics
+from bot.server.ahead import Backlog
 from bot.server.attempt import DELAYS, Attempt, DisownedError
 from bot.server.commander import Commander
 from bot.server.queue import POLLING_SECONDS, Job, Queue
@@ -32,9 +33,9 @@ from bot.server.roster import Roster
 
 log = logging.getLogger(__name__)
 
-# A push is checked once no other has followed it for this long, or after ten times that.
-QUIET_SECONDS = 0.5
-LONGEST_BURST = 10
+# A push is checked once no other has followed it for this long, or after LONGEST_BURST such waits.
+QUIET_SECONDS = 0.25
+LONGEST_BURST = 20
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Jobs:
     roster: Roster
     reviewer: Reviewer
     commander: Commander
+    to_render: Backlog
     stopping: Event = field(default_factory=Event)
 
     def run(self, key: str, job: Job) -> None:
@@ -94,6 +96,9 @@ class Jobs:
                 step(reviewer.conclude, repository, run_id, verdict.output, attempt.job.accepted_at)
             case BranchMoved():
                 self._sweep(attempt, repository, step(reviewer.behind, trigger))
+                # After the sweep, whose checks would otherwise render the same charts beside it.
+                if step(reviewer.expects_pulls, trigger):
+                    self.to_render.add(repository, trigger.branch)
             case CatchUp():
                 self._sweep(attempt, repository, step(reviewer.unsettled, repository))
             case Commanded():

@@ -49,6 +49,12 @@ class Ledger:
         """The open pull requests into `branch` that have no verdict on this tip."""
         return self._open(repository, PULLS.c.base_branch == branch, PULLS.c.base.is_distinct_from(tip))
 
+    def is_base(self, repository: Repository, branch: str) -> bool:
+        """Closed pull requests count too: a push to a release branch is often the merge of its only one."""
+        query = sql.select(PULLS.c.number).filter_by(repository=repository.id, base_branch=branch)
+        with self.database.transaction() as connection:
+            return connection.scalar(query.limit(1)) is not None
+
     def settled(self, repository: Repository) -> dict[int, str | None]:
         """For each open pull request, the state that has its final verdict, if any."""
         query = sql.select(PULLS.c.number, PULLS.c.settled, PULLS.c.outcome)

@@ -20,6 +20,7 @@ from bot.errors import CozybotError
 from bot.github.app import App
 from bot.github.triggers import Survey
 from bot.server import logs
+from bot.server.ahead import Backlog, render_ahead
 from bot.server.commander import Commander
 from bot.server.database import Database
 from bot.server.jobs import Jobs
@@ -99,7 +100,8 @@ def _running(settings: Settings, app: App, storage: Storage) -> Iterator[FastAPI
         stack.enter_context(_among(peers))
         workers = stack.enter_context(closing(Workers(settings.workers, storage.scratch)))
         judge = Judge(app, storage, ledger, pages, workers, settings.private_networks)
-        jobs = Jobs(queue, roster, Reviewer(app, ledger, judge), Commander(app, ledger, judge))
+        jobs = Jobs(queue, roster, Reviewer(app, ledger, judge), Commander(app, ledger, judge), Backlog())
+        render_ahead(jobs.to_render, app, storage, workers, settings.private_networks)
         # Twice the workers, since a job also waits for GitHub.
         stack.enter_context(queue.working(jobs.run, 2 * settings.workers, settings.stop_seconds))
         stack.callback(jobs.stopping.set)

@@ -17,5 +17,6 @@ VERDICT_SECONDS = Histogram(
     "cozybot_verdict_seconds", "Time from an accepted webhook to its concluded check.", buckets=_SECONDS
 )
 RENDERS = Counter("cozybot_render_cache", "Renders that checks asked for: a hit or a miss.", ["result"])
+RENDERED_AHEAD = Counter("cozybot_rendered_ahead", "Pushed branches that were rendered ahead of any check.")
 QUOTA = Gauge("cozybot_github_quota_remaining", "API calls left, as GitHub last said.", ["owner"])
 DISK_BYTES = Gauge("cozybot_disk_bytes", "Mirrors and caches, as of the last pruning.")

@@ -44,6 +44,9 @@ class Reviewer:
     def behind(self, trigger: BranchMoved) -> list[int]:
         return self._ledger.behind(trigger.repository, trigger.branch, trigger.tip)
 
+    def expects_pulls(self, trigger: BranchMoved) -> bool:
+        return trigger.is_default or self._ledger.is_base(trigger.repository, trigger.branch)
+
     def unsettled(self, repository: Repository) -> list[int]:
         """The open pull requests with no verdict on their present state, and those that closed unnoticed."""
         settled = self._ledger.settled(repository)

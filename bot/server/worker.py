@@ -1,5 +1,6 @@
 """The process that runs checks for the server. It is given no credential, and ends when the server does."""
 
+import gc
 import gzip
 import logging
 import os
@@ -37,6 +38,11 @@ class Reply(NamedTuple):
     error: Exception | None
     peak_megabytes: float
 
+    def unwrapped(self) -> object:
+        if self.error:
+            raise self.error
+        return self.result
+
 
 class CrashError(Exception):
     """An error that is cozybot's own fault. Its note holds the traceback."""
@@ -51,6 +57,11 @@ def check(request: pipeline.CheckRequest, with_page: bool) -> Checked:
     except Exception:  # The verdict is worth more than its link.
         logging.exception("no page for %s", report.head)
     return Checked(from_report(report, asked=bool(request.backports)), page, Counter(cached))
+
+
+def fill_cache(request: pipeline.Request) -> None:
+    """The platform itself is too large to send back."""
+    pipeline.render(request)
 
 
 def main(connection: Connection) -> None:
@@ -74,6 +85,8 @@ def main(connection: Connection) -> None:
             2**20 if sys.platform == "darwin" else 1024
         )
         connection.send(Reply(result, error, peak))
+        # A check's trees hold cycles. Now nobody waits while they are freed.
+        gc.collect()
 
 
 def _plain(error: Exception) -> Exception:

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing import Pipe
@@ -22,6 +23,7 @@ LONGEST_CALL_SECONDS = 900
 # A worker lives long, so that checks do not pay for imports, but is replaced after either of these.
 MOST_CALLS = 200
 RECYCLE_MEGABYTES = 768
+_GLANCE_SECONDS = 0.05
 _SECRETS = {"COZYBOT_WEBHOOK_SECRET", "COZYBOT_PRIVATE_KEY_FILE", "COZYBOT_DATABASE_URL", "COZYBOT_ENV_FILE"}
 _PROGRAM = "import sys; from bot.server.worker import Connection, main; main(Connection(int(sys.argv[1])))"
 
@@ -29,16 +31,23 @@ Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
 
+class PreemptedError(Exception):
+    """Work that can wait has made way for a check."""
+
+
 class Workers:
     """Safe to share between threads."""
 
     def __init__(self, count: int, scratch: Path, seconds: float = LONGEST_CALL_SECONDS) -> None:
+        self._scratch = scratch
         self._seconds = seconds
         # The last to finish is the next to work, so a quiet server has only one.
         self._idle: LifoQueue[_Worker] = LifoQueue()
         self._all = [_Worker(scratch) for _ in range(count)]
         for worker in self._all:
             self._idle.put(worker)
+        # So that the first check does not wait for its imports.
+        self._all[-1].start()
 
     def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         worker = self._idle.get()
@@ -46,9 +55,18 @@ class Workers:
             reply = worker.call((function, arguments), self._seconds)
         finally:
             self._idle.put(worker)
-        if reply.error:
-            raise reply.error
-        return cast(Result, reply.result)
+        return cast(Result, reply.unwrapped())
+
+    def run_aside(self, function: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
+        """In a process of its own, which is killed as soon as a worker has something to do."""
+        spare = _Worker(self._scratch)
+        try:
+            spare.call((function, arguments), self._seconds, self.is_busy).unwrapped()
+        finally:
+            spare.end()
+
+    def is_busy(self) -> bool:
+        return self._idle.qsize() < len(self._all)
 
     def close(self) -> None:
         for worker in self._all:
@@ -61,14 +79,19 @@ class _Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._calls = 0
 
-    def call(self, task: object, seconds: float) -> Reply:
+    def call(self, task: object, seconds: float, must_yield: Callable[[], bool] = lambda: False) -> Reply:
         if self._process is None or self._process.poll() is not None:
-            self._start()
+            self.start()
         try:
             self._connection.send(task)
-            if not self._connection.poll(seconds):
-                self.end()
-                raise LimitError(f"The check took over {seconds:g} s.")
+            deadline = time.monotonic() + seconds
+            while not self._connection.poll(_GLANCE_SECONDS):
+                if must_yield():
+                    self.end()
+                    raise PreemptedError
+                if time.monotonic() > deadline:
+                    self.end()
+                    raise LimitError(f"The check took over {seconds:g} s.")
             reply: Reply = self._connection.recv()
         except (EOFError, OSError):
             status = self.end()
@@ -78,7 +101,7 @@ class _Worker:
         self._calls += 1
         if self._calls >= MOST_CALLS or reply.peak_megabytes > RECYCLE_MEGABYTES:
             with suppress(OSError):  # The next call tries again.
-                self._start()
+                self.start()
         return reply
 
     def end(self) -> int | None:
@@ -91,7 +114,7 @@ class _Worker:
         shutil.rmtree(self._folder, ignore_errors=True)
         return process.returncode
 
-    def _start(self) -> None:
+    def start(self) -> None:
         self.end()
         self._folder, self._calls = mkdtemp(prefix="worker-", dir=self._scratch), 0
         self._connection, theirs = Pipe()

@@ -35,6 +35,9 @@ TRIGGERS = {
         REPOSITORY, 3, "q", "a", "b"
     ),
     f'"branch", {OF}, "branch": "main", "tip": "a"': BranchMoved(REPOSITORY, "main", "a"),
+    f'"branch", {OF}, "branch": "main", "tip": "a", "is_default": true': BranchMoved(
+        REPOSITORY, "main", "a", True
+    ),
     f'"comment", {OF}, "number": 3, "comment_id": 8, "commenter": "bob", "written_at": 60, '
     '"commands": [["waive", "x y"]]': Commanded(REPOSITORY, 3, 8, "bob", 60, (Command("waive", "x y"),)),
     f'"catch-up", {OF}': CatchUp(REPOSITORY),

@@ -14,7 +14,7 @@ from bot.errors import CozybotError, LimitError
 from bot.github.errors import TransientError
 from bot.server import workers as module
 from bot.server.worker import MOST_MEGABYTES, CrashError
-from bot.server.workers import Workers
+from bot.server.workers import PreemptedError, Workers
 
 
 def is_running(process):
@@ -58,6 +58,20 @@ def test_a_check_that_hangs_is_ended_and_holds_up_no_other(tmp_path):
         pytest.raises(LimitError, match=r"over 0\.2 s"),
     ):
         workers.run(time.sleep, 60)
+
+
+def test_work_on_the_side_is_ended_by_a_check(tmp_path):
+    started = tmp_path / "started"
+    with closing(Workers(1, tmp_path)) as workers, ThreadPoolExecutor(1) as thread:
+        program = f"echo $PPID > {started}.new; mv {started}.new {started}; sleep 60"
+        aside = thread.submit(workers.run_aside, os.system, program)
+        while not (started.exists() or aside.done()):
+            time.sleep(0.05)
+        workers.run(time.sleep, 1)
+
+        with pytest.raises(PreemptedError):
+            aside.result()
+        assert not is_running(int(started.read_text()))
 
 
 def test_a_busy_worker_and_its_programs_end_with_a_killed_server(tmp_path):
