@@ -10,6 +10,7 @@ from bot.layouts.edits import Edits
 from bot.layouts.platform import (
     PlatformBuilder,
     has_platform,
+    in_step,
     layout_of,
     platform_inputs,
     unrendered_platform,
@@ -42,11 +43,12 @@ class Comparison:
         edits = Edits(paths, old, new)
         if not edits.touch(platform_inputs(self.profile)):
             return Change(unrendered_platform(old), unrendered_platform(new), paths, pull)
-        before = PlatformBuilder(old, self.renderer) if has_platform(self.old, self.profile) else None
-        after = PlatformBuilder(new, self.renderer)
-        options, skipped = after.options(edits)
-        base = before.explored(options, (), edits) if before else unrendered_platform(old)
-        change = Change(base, after.explored(options, skipped, edits), paths, pull)
+        sides = [old, new] if has_platform(self.old, self.profile) else [new]
+        builders = in_step(new, lambda side: PlatformBuilder(side, self.renderer), sides)
+        options, skipped = builders[-1].options(edits)
+        *base, head = in_step(new, lambda builder: builder.explored(options, edits), builders)
+        head = replace(head, skipped=(*skipped, *head.skipped))
+        change = Change(base[0] if base else unrendered_platform(old), head, paths, pull)
         return replace(
             change,
             upgrade=simulate_upgrade(change, self.tip, self.old, self.new, self.renderer),

@@ -1,11 +1,9 @@
 """Two commits -> two platforms -> rules -> a report. The server and the command line both call this."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from bot.backports.branches import branch_name
 from bot.backports.trial import Trial
@@ -25,7 +23,6 @@ from rules.diff import summarise
 from rules.model.change import PullContext
 from rules.model.platform import Platform
 from rules.model.profile import Profile
-from rules.model.release import Render
 from rules.report import Changes, Report, Waiver
 from rules.unchecked import unchecked
 
@@ -98,7 +95,7 @@ def audit(request: Request) -> Report:
         tree = Tree(repository, revision)
         profile = _profile(tree)
         builder = PlatformBuilder(layout_of(tree, profile, request.access), renderer)
-        platform = builder.explored(*builder.options())
+        platform = builder.explored(builder.options()[0])
         findings = located(engine.audit(RULES, platform), tree, tree)
         report = Report(base=shown, head=shown, findings=findings, unchecked=unchecked(platform))
         return weighed(report, profile)
@@ -122,18 +119,8 @@ def profile_at(repo: Path, revision: str) -> Profile:
 def _workspace(request: Request) -> Iterator[tuple[Repository, Renderer]]:
     with Repository.open(request.repo) as repository:
         helm = Helm(find_helm(offline=request.offline))
-        with _watched(request.on_render).open(helm, request.cache_dir, request.progress) as renderer:
+        with closing(Renderer(helm, request.cache_dir, request.progress, request.on_render)) as renderer:
             yield repository, renderer
-
-
-def _watched(on_render: Callable[[bool], None]) -> type[Renderer]:
-    class Watched(Renderer):
-        def start(self, *arguments: Any, **options: Any) -> Render | Future[Render]:
-            render = super().start(*arguments, **options)
-            on_render(isinstance(render, Render))
-            return render
-
-    return Watched
 
 
 def _head(repository: Repository, revision: str | None) -> tuple[str, str]:

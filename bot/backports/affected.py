@@ -25,8 +25,6 @@ def has_fault(comparison: Comparison, change: Change, repaired: Sequence[Finding
     presets = {name for each in repaired for name in each.presets} & {each.preset for each in layout.setups()}
     builder = PlatformBuilder(layout, comparison.renderer, presets)
     chosen, _ = builder.options(edits)
-    platform = builder.explored(
-        chosen, (), edits, only={option for each in repaired for option in each.options}
-    )
+    platform = builder.explored(chosen, edits, only={option for each in repaired for option in each.options})
     rules = [rule for rule in RULES if any(rule.id == each.rule for each in repaired)]
     return not {each.id for each in repaired}.isdisjoint(each.id for each in engine.audit(rules, platform))

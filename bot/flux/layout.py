@@ -15,6 +15,9 @@ from rules.model.release import Chart, Render
 
 
 class FluxLayout(Layout):
+    # Which hosts a chart may come from depends on what was installed before it.
+    side_by_side = False
+
     def __init__(self, tree: Tree, profile: Profile, access: Access, base: Layout | None = None) -> None:
         """`base` is the other side of a change. It is installed first, and vouches for the hosts it uses."""
         super().__init__(tree, profile)

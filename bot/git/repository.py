@@ -4,14 +4,16 @@ import os
 import shutil
 import signal
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from subprocess import PIPE
 from tempfile import NamedTemporaryFile, TemporaryDirectory, TemporaryFile
 from typing import NamedTuple
 
 from git import Git
 
 from bot.errors import CozybotError, LimitError
+from bot.git import objects
 from bot.git.conflicts import conflicts
 
 # A few small tree objects can stand for billions of files, so git has limits too.
@@ -19,7 +21,9 @@ MOST_SECONDS = 30
 MOST_MEMORY_MEGABYTES = 1024
 MOST_OUTPUT_MEGABYTES = 32
 
+_LIMITS = f"ulimit -c 0; ulimit -t {MOST_SECONDS}; ulimit -d {MOST_MEMORY_MEGABYTES * 1024};"
 _SETTINGS = ("-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null")
+_GIT = ("git", "--no-replace-objects", *_SETTINGS)
 
 
 class Output(NamedTuple):
@@ -59,17 +63,28 @@ class Repository:
         )
         if found.status:
             raise CozybotError(f"Cannot read {path} as a git repository: {found.error}")
-        bare, shallow, objects, self._index = os.fsdecode(found.data).splitlines()
+        bare, shallow, store, self._index = os.fsdecode(found.data).splitlines()
         self.bare, self.shallow = bare == "true", shallow == "true"
         (scratch / "objects/info").mkdir(parents=True)
-        (scratch / "objects/info/alternates").write_bytes(os.fsencode(objects))
+        (scratch / "objects/info/alternates").write_bytes(os.fsencode(store))
         self._env["GIT_OBJECT_DIRECTORY"] = str(scratch / "objects")
+        # GitPython ends the process as soon as this handle is dropped.
+        self._reader = Git(path).execute(
+            ["/bin/sh", "-c", f'{_LIMITS} exec "$@" 2>/dev/null', "git", *_GIT, *objects.COMMAND],
+            istream=PIPE,
+            env=self._env,
+            as_process=True,
+        )
+        assert self._reader.proc
+        self.objects = objects.Objects(self._reader.proc, str(path))
 
     @classmethod
     @contextmanager
     def open(cls, path: Path) -> Iterator["Repository"]:
         with TemporaryDirectory(prefix="cozybot-git-") as scratch:
-            yield cls(path, Path(scratch))
+            repository = cls(path, Path(scratch))
+            with closing(repository.objects):
+                yield repository
 
     def run(
         self,
@@ -83,9 +98,11 @@ class Repository:
         with TemporaryFile() as source, NamedTemporaryFile(dir=self._scratch) as output:
             source.write(stdin)
             source.seek(0)
-            git = "git", "--no-replace-objects", *_SETTINGS, *settings, *args
+            # `add` reads the user's own files.
+            limits = "" if args[0] == "add" else f"{_LIMITS} ulimit -f {MOST_OUTPUT_MEGABYTES * 2048};"
             status, _, error = Git(self.path).execute(
-                ["/bin/sh", "-c", f'{_limits(args)} exec "$@" >"$0"', output.name, *git],
+                # It appends, because ext4 writes a truncated file to the disk as it is closed.
+                ["/bin/sh", "-c", f'{limits} exec "$@" >>"$0"', output.name, *_GIT, *settings, *args],
                 istream=source,
                 env={**self._env, **(env or {})},
                 with_extended_output=True,
@@ -166,31 +183,6 @@ class Repository:
     def changed_paths(self, old: str, new: str) -> frozenset[str]:
         return frozenset(self.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new).fields)
 
-    def sizes(self, oids: Sequence[str]) -> list[int]:
-        listed = self.run("cat-file", "--batch-check=%(objectsize)", stdin="\n".join(oids).encode()).text
-        if "missing" in listed:
-            raise CozybotError(f"{self.path} is damaged: an object is missing.")
-        return [int(size) for size in listed.split()]
-
-    def blobs(self, oids: Sequence[str]) -> list[bytes]:
-        data = self.run("cat-file", "--batch=%(objectsize)", "--buffer", stdin="\n".join(oids).encode()).data
-        blobs, position = [], 0
-        for oid in oids:
-            start = data.index(b"\n", position) + 1
-            if not (size := data[position : start - 1]).isdigit():
-                raise CozybotError(f"{self.path} is damaged: object {oid} is missing.")
-            blobs.append(data[start : start + int(size)])
-            position = start + int(size) + 1
-        return blobs
-
     @property
     def shallow_hint(self) -> str:
         return " This clone is shallow: run `git fetch --unshallow`." if self.shallow else ""
-
-
-def _limits(args: Sequence[str]) -> str:
-    """As commands of the shell. `add` reads the user's own files, and a batch has had its sizes checked."""
-    if args[0] == "add":
-        return ""
-    output = "" if "--buffer" in args else f"ulimit -f {MOST_OUTPUT_MEGABYTES * 2048};"
-    return f"ulimit -c 0; ulimit -t {MOST_SECONDS}; ulimit -d {MOST_MEMORY_MEGABYTES * 1024}; {output}"

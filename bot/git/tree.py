@@ -46,9 +46,9 @@ class Tree:
     def read_all(self, paths: Sequence[str]) -> list[bytes]:
         """The files must exist. Their size is checked before any is read."""
         oids = [self._oid(self.resolve(path) or path) for path in paths]
-        if sum(self.repository.sizes(oids)) > MOST_BYTES:
+        if sum(self.repository.objects.sizes(oids)) > MOST_BYTES:
             raise LimitError(f"its files come to over {MOST_BYTES // 10**6} MB")
-        return self.repository.blobs(oids)
+        return self.repository.objects.blobs(oids)
 
     def walk(self, folder: str) -> dict[str, str]:
         """The real path of each file below the folder, by its path from there, with links followed."""
@@ -132,9 +132,9 @@ class Tree:
     def _links(self) -> dict[str, str]:
         paths = self._link_paths
         oids = [self._oid(path) for path in paths]
-        if oids and max(self.repository.sizes(oids)) > LONGEST_LINK:
+        if oids and max(self.repository.objects.sizes(oids)) > LONGEST_LINK:
             raise LimitError(f"a link's target is over {LONGEST_LINK:,} bytes long")
-        targets = self.repository.blobs(oids) if oids else []
+        targets = self.repository.objects.blobs(oids) if oids else []
         return {path: target.decode(errors="replace") for path, target in zip(paths, targets, strict=True)}
 
     @cached_property

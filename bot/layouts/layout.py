@@ -28,6 +28,9 @@ class OptionalPackage(NamedTuple):
 
 
 class Layout(ABC):
+    # Whether presets and sides may be installed at the same time.
+    side_by_side = True
+
     def __init__(self, tree: Tree, profile: Profile) -> None:
         self.tree = tree
         self.profile = profile

@@ -1,7 +1,8 @@
 """Builds the Platform of one commit."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 from bot.git.tree import Tree
 from bot.layouts.access import OFFLINE, Access
@@ -19,7 +20,9 @@ from rules.model.platform import Migrations, Platform, Unchecked
 from rules.model.preset import Preset
 from rules.model.profile import Profile
 
-_OPTIONS_AT_ONCE = 4
+_AT_ONCE = 4
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 def layout_of(tree: Tree, profile: Profile, access: Access = OFFLINE, base: Layout | None = None) -> Layout:
@@ -46,6 +49,12 @@ def platform_inputs(profile: Profile) -> tuple[str, ...]:
     return (profile.root_chart, profile.packages_folder, *profile.migrations.folders, *profile.watched_files)
 
 
+def in_step(layout: Layout, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """At the same time where the layout allows it, so that one's renders fill the other's waits."""
+    with ThreadPoolExecutor(_AT_ONCE if layout.side_by_side else 1) as pool:
+        return list(pool.map(work, items))
+
+
 def unrendered_platform(layout: Layout) -> Platform:
     return _platform(layout, [], Migrations())
 
@@ -62,7 +71,8 @@ class PlatformBuilder:
         }
         # All are made before any installs, so that their root charts render side by side.
         self._installers = {name: Installer(layout, renderer, setup) for name, setup in self._setups.items()}
-        self._plain = {name: installer.install() for name, installer in self._installers.items()}
+        installed = in_step(layout, Installer.install, list(self._installers.values()))
+        self._plain = dict(zip(self._installers, installed, strict=True))
 
     def plain(self) -> Platform:
         return _platform(self._layout, list(self._plain.values()), self._migrations())
@@ -73,7 +83,6 @@ class PlatformBuilder:
     def explored(
         self,
         chosen: Sequence[Option],
-        skipped: tuple[Unchecked, ...],
         edits: Edits | None = None,
         only: Collection[str] | None = None,
     ) -> Platform:
@@ -81,14 +90,14 @@ class PlatformBuilder:
         setups = [flip(self._layout, self._setups[name]) for name, flip in chosen if name in self._setups]
         setups = [setup for setup in setups if only is None or setup.option in only]
         # Each option waits for a render or two, so several are played at once.
-        with ThreadPoolExecutor(_OPTIONS_AT_ONCE) as pool:
+        with ThreadPoolExecutor(_AT_ONCE) as pool:
             presets = [*self._plain.values(), *filter(None, pool.map(self._flipped, setups))]
         if presets:
             presets[0] = self._installers[presets[0].name].add_spares(
                 (release for preset in presets for release in preset.judged),
                 lambda plan: edits is None or (plan.chart is not None and edits.touch(plan.chart.inputs)),
             )
-        return _platform(self._layout, presets, self._migrations(), skipped)
+        return _platform(self._layout, presets, self._migrations())
 
     def _flipped(self, setup: Setup) -> Preset | None:
         """None where the option makes no difference."""
@@ -104,10 +113,8 @@ class PlatformBuilder:
         return read_migrations(self._layout.files, self._layout.profile)
 
 
-def _platform(
-    layout: Layout, presets: list[Preset], migrations: Migrations, skipped: tuple[Unchecked, ...] = ()
-) -> Platform:
-    skipped += tuple(Unchecked(f"preset {name}", why) for name, why in layout.lost_presets().items())
+def _platform(layout: Layout, presets: list[Preset], migrations: Migrations) -> Platform:
+    skipped = tuple(Unchecked(f"preset {name}", why) for name, why in layout.lost_presets().items())
     schemas = kubernetes_schemas(layout.profile.kubernetes_version)
     return Platform(
         layout.profile, layout.files, schemas, {each.label: each for each in presets}, migrations, skipped

@@ -1,8 +1,8 @@
 """The booleans and enums of a chart that a change's files read."""
 
 import re
-from collections.abc import Iterator
-from functools import reduce
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from bot.layouts.edits import Edits, names
@@ -11,6 +11,7 @@ from rules.model.files import Files
 from rules.model.manifest import dig, text
 from rules.model.release import Chart
 
+MOST_MEMBERS = 6
 _READ = re.compile(r"\.Values((?:\.\w+)+)")
 
 
@@ -38,6 +39,7 @@ def switches(chart: Chart, given: dict[str, Any], files: Files, edits: Edits) ->
             values = reduce(merge, [*defaults, files.values(*chart.defaults), given])
             scope, innermost = scopes[-1]
             schema = files.values(f"{innermost}/values.schema.json")
+            stands_out = partial(_stands_out, source, edits.before(f"{innermost}/values.schema.json"))
             for key in keys:
                 steps = key.split(".")[1:]
                 # With `create: false` the user brings the object, which no render would show.
@@ -45,7 +47,7 @@ def switches(chart: Chart, given: dict[str, Any], files: Files, edits: Edits) ->
                     continue
                 pointer = steps if steps[0] == "global" else [*scope, *steps]
                 members = dig(schema, *(each for step in steps for each in ("properties", step)), "enum")
-                for value in _others(dig(values, *pointer), members):
+                for value in _others(dig(values, *pointer), members, stands_out):
                     yield Switch(".".join(pointer), value, names(steps[-1], changed_lines))
 
 
@@ -64,11 +66,18 @@ def _scoped(scope: list[str], values: dict[str, Any]) -> dict[str, Any]:
     return nested(".".join(scope), values)
 
 
-def _others(current: object, members: object) -> list[bool | str]:
+def _others(current: object, members: object, stands_out: Callable[[str], bool]) -> Sequence[bool | str]:
     if isinstance(current, bool):
         return [not current]
-    return (
-        [each for each in members if isinstance(each, str) and each != current]
-        if isinstance(members, list)
-        else []
-    )
+    if not isinstance(members, list):
+        return []
+    others = [each for each in members if isinstance(each, str) and each != current]
+    if len(others) <= MOST_MEMBERS:
+        return others
+    # A long enum is a table, such as of sizes. Its rows must not crowd the chart's real switches out.
+    return [*filter(stands_out, others)][:MOST_MEMBERS] or others[-1:]
+
+
+def _stands_out(source: str, old_schema: str | None, member: str) -> bool:
+    """Whether the code names it, or the change adds it."""
+    return f'"{member}"' in source or bool(old_schema and f'"{member}"' not in old_schema)

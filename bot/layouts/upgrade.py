@@ -1,6 +1,5 @@
 """Renders the head as an upgrade over a cluster that runs the base."""
 
-import re
 from collections.abc import Iterator
 from concurrent.futures import Future
 from functools import cache
@@ -11,7 +10,6 @@ from bot.git.tree import Tree
 from bot.layouts.live import LiveCluster
 from bot.layouts.migrations import read_migrations
 from bot.layouts.values import UnavailableValuesError, release_values
-from bot.render.cache import digest
 from bot.render.renderer import Renderer
 from bot.render.traits import Traits
 from bot.yaml11 import merge
@@ -22,7 +20,6 @@ from rules.model.release import Cause, Chart, Release, ReleaseKey, Render, Role
 from rules.model.upgrade import Rehearsal, Upgrade
 from rules.upgrade.step import adds_nothing
 
-_SEES_UPGRADE = re.compile(r"\bIs(?:Upgrade|Install)\b")
 Started = Render | Future[Render] | None
 
 
@@ -109,17 +106,8 @@ class _Stage:
 
     def _sees_cluster(self, version: _Version) -> bool:
         traits = self._renderer.traits(version.tree, version.chart, version.release.values)
-        if not isinstance(traits, Traits):
-            return False
-        if traits.looks_up or version.release.render.unmet_capabilities:
-            return True
-        key = digest(_SEES_UPGRADE.pattern, _content(version.tree, version.chart))
-        if (sees := self._renderer.cache.get(key, bool)) is None:
-            files = version.preset.files
-            paths = (path for folder in version.chart.inputs for path in files.below(folder).values())
-            texts = files.texts(path for path in paths if "/templates/" in path)
-            self._renderer.cache.put(key, sees := any(map(_SEES_UPGRADE.search, texts.values())))
-        return sees
+        sees = isinstance(traits, Traits) and (traits.looks_up or traits.sees_upgrade)
+        return sees or bool(version.release.render.unmet_capabilities)
 
     def _render(
         self,

@@ -14,6 +14,7 @@ import msgspec
 
 from bot.errors import LimitError
 from bot.git.tree import MOST_BYTES, MOST_FILES, Tree
+from bot.render.file_reads import Prefixes, noticed_files
 from bot.yaml11 import YamlError, load_values, merge
 from rules.model.location import Location
 from rules.model.manifest import mappings, text
@@ -47,6 +48,7 @@ class Bundle:
         self._room = MOST_BYTES - sum(map(len, contents))
         self._names_left = MOST_FILES
         self.metadata = cache(self._metadata)
+        self.archive = cache(self._archive)
         for (name, origin), data in zip(origins.items(), contents, strict=False):
             self._add(name, File(origin, data), depth=0)
         if chart.values_files:
@@ -90,12 +92,16 @@ class Bundle:
         except (tarfile.TarError, zlib.error, ValueError, OverflowError, RecursionError) as error:
             raise BrokenChartError(f"not a chart archive: {error}", Location(file.origin)) from None
 
-    @cached_property
-    def archive(self) -> bytes:
+    def noticed(self, reads: Prefixes) -> dict[str, File]:
+        """The files that Helm loads, and those that the templates read."""
+        names = noticed_files({name: len(file.data) for name, file in self.files.items()}, reads)
+        return {name: self.files[name] for name in names}
+
+    def _archive(self, reads: Prefixes) -> bytes:
         """Clusters get an archive, to which `.helmignore` does not apply."""
         buffer = io.BytesIO()
         with tarfile.open(fileobj=buffer, mode="w:gz", compresslevel=0, format=tarfile.GNU_FORMAT) as archive:
-            for name, file in sorted(self.files.items()):
+            for name, file in self.noticed(reads).items():
                 member = tarfile.TarInfo(f"chart/{name}")
                 member.size = len(file.data)
                 archive.addfile(member, io.BytesIO(file.data))

@@ -7,7 +7,7 @@ from functools import cached_property
 from bot.confined import Stopwatch
 from bot.render.apiserver import serving
 from bot.render.bundle import Bundle
-from bot.render.cache import digest
+from bot.render.cache import Cache, digest
 from bot.render.failures import UNPARSED, explain
 from bot.render.helm import Helm, Outcome
 from bot.render.manifests import manifests
@@ -22,7 +22,8 @@ _ZONES = ("Etc/GMT+12", "Etc/GMT-14")
 
 @dataclass(frozen=True)
 class Job:
-    chart_id: str
+    # Names the files that the chart can notice.
+    content: str
     traits: Traits
     release: ReleaseKey
     values: bytes
@@ -34,13 +35,13 @@ class Job:
         """All that the output depends on, but for the answers to its lookups."""
         session = self.session
         return digest(
-            self.chart_id, self.release, self.values, session.version, session.capabilities, self.is_upgrade
+            self.content, self.release, self.values, session.version, session.capabilities, self.is_upgrade
         )
 
     def answered_key(self, paths: tuple[str, ...]) -> str:
         return digest(self.key, [(path, self.session.answer(path)[0].body) for path in paths])
 
-    def run(self, helm: Helm, bundle: Bundle, watch: Stopwatch) -> Render:
+    def run(self, helm: Helm, bundle: Bundle, cache: Cache, watch: Stopwatch) -> Render:
         first = self._sample(helm, bundle, watch, 0)
         if first.error and UNPARSED.match(first.error):
             first = first._replace(printed=self._sample(helm, bundle, watch, 0, "--debug").printed)
@@ -49,13 +50,15 @@ class Job:
             failure = explain(first.error, first.printed, bundle, watch)
             reason = without_values(failure.reason, self.session.secrets())
             return Render(failure=Failure(failure.cause, reason, failure.location), lookups=lookups)
-        if self.traits.reads_clock:
+        if self.traits.reads_seconds:
             time.sleep(1 - time.time() % 1)
         others = [self._sample(helm, bundle, watch, number) for number in range(1, self.traits.samples)]
         samples = [each.files for each in (first, *others)]
         return Render(
             objects=tuple(
-                manifests(samples, bundle, self.release.namespace, watch, unsorted=self.traits.unsorted)
+                manifests(
+                    samples, bundle, self.release.namespace, cache, watch, unsorted=self.traits.unsorted
+                )
             ),
             lookups=lookups,
             unmet_capabilities=tuple(sorted(self.traits.capabilities - set(self.session.capabilities))),
@@ -74,5 +77,11 @@ class Job:
         options += [f"--api-versions={name}" for name in self.session.capabilities]
         with serving(self.session) as cluster:
             return helm.template(
-                self.release, bundle.archive, self.values, cluster, options, _ZONES[number % 2], watch
+                self.release,
+                bundle.archive(self.traits.file_reads),
+                self.values,
+                cluster,
+                options,
+                _ZONES[number % 2],
+                watch,
             )

@@ -2,48 +2,74 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
 from bot import confined
 from bot.confined import Stopwatch
 from bot.render.bundle import BrokenChartError, Bundle
+from bot.render.cache import Cache, digest
 from bot.render.volatile import masked, orderless
 from bot.yaml11 import Document, YamlError, documents
 from rules.model.api import Api
 from rules.model.location import Location, Pointer
 from rules.model.manifest import Manifest, dig, mappings, text
 
+# A shorter text is parsed in less time than an entry of the cache takes.
+_WORTH_KEEPING = 8_000
+Parsed = tuple[Manifest, ...]
+
 
 def manifests(
     samples: Sequence[dict[str, bytes]],
     bundle: Bundle,
     namespace: str,
+    cache: Cache,
     watch: Stopwatch,
     *,
     unsorted: bool = False,
 ) -> Iterator[Manifest]:
     """Each sample is the text of each template, from one render of the same input."""
-    # Aliases make objects larger than their text.
-    room = confined.LIMITS.output_megabytes * 2**20
+    room = _room()
     for helm_path, rendered in samples[0].items():
-        template = bundle.origin(helm_path)
+        others = sorted({sample.get(helm_path, rendered) for sample in samples} - {rendered})
         in_crds_folder = "/crds/" in helm_path and "/templates/" not in helm_path
-        first = list(_objects(rendered, template, watch))
-        texts = {sample.get(helm_path, rendered) for sample in samples} - {rendered}
-        others = [
-            other for each in texts if len(other := list(_objects(each, template, watch))) == len(first)
-        ]
-        for versions in zip(first, *others, strict=True):
+        output = _Output(rendered, others, bundle.origin(helm_path), namespace, in_crds_folder, unsorted)
+        if others or len(rendered) < _WORTH_KEEPING:
+            parsed = tuple(output.manifests(watch))
+        # Most of a chart's templates print the same whatever is edited or switched, its CRDs above all.
+        elif not (parsed := cache.get(key := digest(output), Parsed) or ()):
+            cache.put(key, parsed := tuple(output.manifests(watch)))
+        if (room := room - sum(len(each.json) for each in parsed)) < 0:
+            raise confined.LIMITS.too_much_output()
+        # Copies, since objects are told apart by identity.
+        yield from map(msgspec.structs.replace, parsed)
+
+
+class _Output(NamedTuple):
+    """What one template printed."""
+
+    text: bytes
+    other_samples: list[bytes]
+    template: str
+    namespace: str
+    in_crds_folder: bool
+    unsorted: bool
+
+    def manifests(self, watch: Stopwatch) -> Iterator[Manifest]:
+        first, *others = (
+            list(_objects(each, self.template, watch)) for each in (self.text, *self.other_samples)
+        )
+        room = _room()
+        for versions in zip(first, *(each for each in others if len(each) == len(first)), strict=True):
             volatile: list[Pointer] = []
-            body = masked([version.value for version in versions], volatile)
             made = manifest(
-                body,
-                template,
-                namespace,
-                unsorted=unsorted,
-                in_crds_folder=in_crds_folder,
+                masked([version.value for version in versions], volatile),
+                self.template,
+                self.namespace,
+                unsorted=self.unsorted,
+                in_crds_folder=self.in_crds_folder,
                 duplicate_keys=versions[0].duplicate_keys,
                 volatile=tuple(volatile),
             )
@@ -51,6 +77,11 @@ def manifests(
             if (room := room - len(made.json)) < 0:
                 raise confined.LIMITS.too_much_output()
             yield made
+
+
+def _room() -> int:
+    """For objects, which aliases can make larger than their text."""
+    return confined.LIMITS.output_megabytes * 2**20
 
 
 def manifest(

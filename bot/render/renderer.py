@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Semaphore
 from typing import Any
 
 import msgspec
@@ -37,52 +37,44 @@ _NAME = re.compile(r"[a-z0-9][-a-z0-9.]{0,252}")
 Histories = tuple[tuple[str, ...], ...]
 
 
+class _Study(msgspec.Struct, frozen=True):
+    traits: Traits
+    # Names the files that the chart can notice, so that an edit to its tests or images renders nothing.
+    content: str
+
+
 class Renderer:
     def __init__(
-        self, helm: Helm, cache: Cache, pool: ThreadPoolExecutor, progress: Callable[[str], None]
+        self, helm: Helm, cache_dir: Path, progress: Callable[[str], None], on_render: Callable[[bool], None]
     ) -> None:
-        self.cache = cache
+        """`on_render` is told, for each render that is asked for, whether the cache had it."""
+        self.cache = Cache(cache_dir, helm.identity)
         self._helm = helm
-        self._pool = pool
-        self._progress = progress
+        self._progress, self._on_render = progress, on_render
+        # One more than the cores, since a render also waits for git and for the simulated cluster.
+        slots = min(os.cpu_count() or 1, 8) + 1
+        self._slots = Semaphore(slots)
+        # The other threads wait for a render that another side or preset has asked for too.
+        self._pool = ThreadPoolExecutor(slots * 8, thread_name_prefix="render")
+        self._studies: dict[tuple[Tree, Chart], _Study | None] = {}
         self._bundles: dict[tuple[Tree, Chart], Bundle] = {}
         self._bundle_room = _KEPT_BUNDLE_BYTES
         self._slow_seconds: dict[Tree, float] = defaultdict(float)
         self._locks: dict[str, Lock] = defaultdict(Lock)
         self._limits_hit: dict[Tree, int] = defaultdict(int)
 
-    @classmethod
-    @contextmanager
-    def open(cls, helm: Helm, cache_dir: Path, progress: Callable[[str], None]) -> Iterator["Renderer"]:
-        # One more than the cores, since a thread also waits for git and for the simulated cluster.
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8) + 1, thread_name_prefix="render")
-        cache = Cache(cache_dir, helm.identity)
-        try:
-            yield cls(helm, cache, pool, progress)
-        finally:
-            pool.shutdown(cancel_futures=True)
-        cache.prune()
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+        self.cache.prune()
 
     def study(self, tree: Tree, charts: Iterable[Chart]) -> None:
         """Work out the traits of several charts at once, ahead of `traits`."""
-        unknown = [each for each in set(charts) if self._known_traits(_chart_id(tree, each)) is None]
-        list(self._pool.map(lambda chart: self.traits(tree, chart, {}), unknown))
+        unknown = [each for each in set(charts) if self._known_study(tree, each) is None]
+        list(self._pool.map(lambda chart: self._study(tree, chart), unknown))
 
     def traits(self, tree: Tree, chart: Chart, values: dict[str, Any]) -> Traits | Failure:
-        chart_id = _chart_id(tree, chart)
-        if (traits := self._known_traits(chart_id)) is None:
-            if skipped := self._skipped(tree, chart):
-                return skipped
-            try:
-                with self._timed(tree) as watch:
-                    traits = chart_traits(self._bundle(tree, chart), watch)
-                self.cache.put(chart_id, traits)
-            except (BrokenChartError, LimitError) as error:
-                traits = _failure(error, chart)
-                self.cache.remember(chart_id, traits)
-        if isinstance(traits, Traits) and b"{{" in (encoded := msgspec.json.encode(values)):
-            return traits | values_traits(encoded)
-        return traits
+        study = self._study(tree, chart)
+        return study if isinstance(study, Failure) else _with_values(study.traits, values)
 
     def start(
         self,
@@ -96,16 +88,43 @@ class Renderer:
         is_upgrade: bool = False,
     ) -> Render | Future[Render]:
         """The render if it is known already, and otherwise a promise of it."""
-        traits = self.traits(tree, chart, values)
-        if isinstance(traits, Failure):
-            return Render(failure=traits)
+        study = self._study(tree, chart)
+        if isinstance(study, Failure):
+            return Render(failure=study)
         if not all(map(_NAME.fullmatch, release)):
             reason = f"{release} is not a valid namespace and release name"
             return Render(failure=Failure(Cause.BROKEN, reason, Location(f"{chart.path}/Chart.yaml")))
+        traits = _with_values(study.traits, values)
+        content = study.content if traits.file_reads == study.traits.file_reads else _chart_id(tree, chart)
         session = Session(version, cluster.capabilities(traits), cluster, traits.lookup_kinds)
         given = msgspec.json.encode(noticed(values, traits.shared_reads), order="sorted")
-        job = Job(_chart_id(tree, chart), traits, release, given, session, is_upgrade)
-        return self._cached(job) or self._pool.submit(self._render, job, tree, chart)
+        job = Job(content, traits, release, given, session, is_upgrade and traits.sees_upgrade)
+        cached = self._cached(job)
+        self._on_render(cached is not None)
+        return cached or self._pool.submit(self._render, job, tree, chart)
+
+    def _known_study(self, tree: Tree, chart: Chart) -> _Study | Failure | None:
+        if (study := self._studies.get((tree, chart))) is None:
+            study = self._studies[tree, chart] = self.cache.get(_chart_id(tree, chart), _Study)
+        return study
+
+    def _study(self, tree: Tree, chart: Chart) -> _Study | Failure:
+        if study := self._known_study(tree, chart):
+            return study
+        chart_id = _chart_id(tree, chart)
+        with self._locks[chart_id], self._slots:
+            if study := self.cache.get(chart_id, _Study) or self._skipped(tree, chart):
+                return study
+            try:
+                with self._timed(tree) as watch:
+                    bundle = self._bundle(tree, chart)
+                    traits = chart_traits(bundle, watch)
+                self.cache.put(
+                    chart_id, study := _Study(traits, digest(chart, bundle.noticed(traits.file_reads)))
+                )
+            except (BrokenChartError, LimitError) as error:
+                self.cache.remember(chart_id, study := _failure(error, chart))
+            return study
 
     def _bundle(self, tree: Tree, chart: Chart) -> Bundle:
         """Kept while there is room: a large library is in the bundle of every chart that uses it."""
@@ -137,9 +156,6 @@ class Renderer:
         reason = "it was skipped, after other charts hit a limit"
         return Failure(Cause.UNAVAILABLE, reason, Location(f"{chart.path}/Chart.yaml"))
 
-    def _known_traits(self, chart_id: str) -> Traits | Failure | None:
-        return self.cache.get(chart_id, Traits)
-
     def _cached(self, job: Job) -> Render | None:
         for paths in self._histories(job):
             if render := self.cache.get(job.answered_key(paths), Render):
@@ -151,7 +167,7 @@ class Renderer:
         return self.cache.get(job.key, Histories) or ((),)
 
     def _render(self, job: Job, tree: Tree, chart: Chart) -> Render:
-        with self._locks[job.key]:
+        with self._locks[job.key], self._slots:
             if render := self._cached(job):
                 return render
             if skipped := self._skipped(tree, chart):
@@ -159,7 +175,7 @@ class Renderer:
             self._progress(f"Rendering {job.release}")
             try:
                 with self._timed(tree) as watch:
-                    render = job.run(self._helm, self._bundle(tree, chart), watch)
+                    render = job.run(self._helm, self._bundle(tree, chart), self.cache, watch)
             except (BrokenChartError, LimitError) as error:
                 render = Render(failure=_failure(error, chart))
             # A limit may be the machine's fault, so the next run tries again.
@@ -167,11 +183,16 @@ class Renderer:
             keep = self.cache.remember if limited else self.cache.put
             # A template that the chart computes can hold a lookup which its text does not show.
             looked_up = job.traits.looks_up or job.session.lookups
-            paths = tuple(sorted(job.session.asked)) if looked_up else ()
+            paths = job.session.decisive(failed=bool(render.failure)) if looked_up else ()
             keep(job.answered_key(paths), render)
             if paths not in (histories := self._histories(job)):
                 keep(job.key, (paths, *histories)[:_LOOKUP_HISTORIES])
             return render
+
+
+def _with_values(traits: Traits, values: dict[str, Any]) -> Traits:
+    encoded = msgspec.json.encode(values)
+    return traits | values_traits(encoded) if b"{{" in encoded else traits
 
 
 def _chart_id(tree: Tree, chart: Chart) -> str:

@@ -42,8 +42,7 @@ class Session:
         self.capabilities = capabilities
         self._cluster = cluster
         self._kinds = kinds
-        # The paths whose answers the render depends on, and the lookups among them.
-        self.asked: set[str] = set()
+        self._asked: set[str] = set()
         self.lookups: set[Lookup] = set()
 
     def serve(self, path: str, accept: str) -> Answer:
@@ -52,10 +51,16 @@ class Session:
             return _ok({"major": major, "minor": minor, "gitVersion": f"v{self.version}"})
         if path in ("/api", "/apis"):
             return self._discovery(core=path == "/api") if "apidiscovery" in accept else NOT_FOUND
-        self.asked.add(path)
+        self._asked.add(path)
         answer, lookup = self.answer(path)
         self.lookups.update([lookup] if lookup else [])
         return answer
+
+    def decisive(self, *, failed: bool) -> tuple[str, ...]:
+        """The paths that decided the outcome. A list of kinds always has those that the chart names."""
+        foreseen = not failed and all(each.kind in self._kinds for each in self.lookups)
+        listings = (path for path in self._asked if (match := _PATH.fullmatch(path)) and not match["kind"])
+        return tuple(sorted(self._asked - set(listings if foreseen else ())))
 
     def answer(self, path: str) -> tuple[Answer, Lookup | None]:
         if not (match := _PATH.fullmatch(path)):

@@ -13,6 +13,7 @@ from msgspec import Struct, structs
 from bot.confined import Stopwatch
 from bot.render.actions import STRING, Helpers, actions, calls_helpers
 from bot.render.bundle import Bundle
+from bot.render.file_reads import ANY_FILE, Prefixes, file_reads
 from bot.render.manifests import served
 from bot.render.schemas import outside_references
 from bot.render.shared_values import EVERYTHING, Reads, shared_reads
@@ -32,6 +33,12 @@ _RANDOM = re.compile(
 # These have so few outcomes that two renders often agree by chance.
 _FEW_OUTCOMES = re.compile(_CALL % r"randInt|rand(?:AlphaNum|Alpha|Ascii|Numeric) [123]")
 _CLOCK = re.compile(_CALL % "now|ago")
+# Any other way to print the time shows the day or the hour, which differ between the samples' zones.
+_ZONELESS = re.compile(
+    r"unixEpoch|InZone|in_zone|durationRound|\bago\b"
+    r'|\.(?:Unix|UTC|Format|Minute|Second)|\bdate (?!"[^"\n]{0,40}(?:02|15))'
+)
+_UPGRADE = re.compile(r"\bIs(?:Upgrade|Install)\b")
 # Go walks a map in random order.
 _UNSORTED = re.compile(r"^(?!.*\b(?:sortAlpha|len)\b).*" + _CALL % "keys|values", re.MULTILINE)
 
@@ -44,10 +51,13 @@ class Traits(Struct, frozen=True):
     lookup_kinds: frozenset[str] = frozenset()
     # How many renders it takes to see which fields vary.
     samples: int = 1
-    reads_clock: bool = False
+    # It may print the time in a form that only waiting changes.
+    reads_seconds: bool = False
+    sees_upgrade: bool = False
     # It lists a mapping's keys or values in whatever order they come.
     unsorted: bool = False
     shared_reads: Reads = frozenset()
+    file_reads: Prefixes = frozenset()
     # The types in its `crds/`, which are installed before it renders. Only read where it tests capabilities.
     own_apis: frozenset[Api] = frozenset()
     outside_references: frozenset[str] = frozenset()
@@ -61,18 +71,35 @@ class Traits(Struct, frozen=True):
         return Traits(*(one | two if isinstance(one, frozenset) else max(one, two) for one, two in pairs))
 
 
+_ANYTHING = Traits(
+    any_capability=True,
+    looks_up=True,
+    samples=2,
+    sees_upgrade=True,
+    shared_reads=frozenset([EVERYTHING]),
+    file_reads=frozenset([ANY_FILE]),
+)
+
+
 def chart_traits(bundle: Bundle, watch: Stopwatch) -> Traits:
     helpers = Helpers()
     own: list[str] = []
     subcharts: list[str] = []
-    for name, file in bundle.files.items():
-        watch.check()
-        if not _is_inert(name):
-            (subcharts if name.startswith("charts/") else own).extend(helpers.take_from(file.data))
-    code = helpers.reached_by(own)
+    code = subchart_code = ""
+    taken: set[str] = set()
+    # A file that a template reads can be a template too, and read others.
+    while names := [name for name in bundle.noticed(file_reads(code + subchart_code)) if name not in taken]:
+        taken.update(names)
+        for name in names:
+            watch.check()
+            if not _is_inert(name):
+                (subcharts if name.startswith("charts/") else own).extend(
+                    helpers.take_from(bundle.files[name].data)
+                )
+        code, subchart_code = helpers.reached_by(own), helpers.reached_by(subcharts)
     schema = bundle.files["values.schema.json"].data if "values.schema.json" in bundle.files else b""
     # A subchart never sees the shared values, unless its parent calls one of its helpers.
-    traits = _traits(code) | structs.replace(_traits(helpers.reached_by(subcharts)), shared_reads=frozenset())
+    traits = _traits(code) | structs.replace(_traits(subchart_code), shared_reads=frozenset())
     return traits | Traits(
         shared_reads=frozenset(name.decode() for name in re.findall(rb'"(_\w+)"', schema)),
         own_apis=frozenset(_own_apis(bundle, watch) if traits.capabilities or traits.any_capability else ()),
@@ -81,10 +108,9 @@ def chart_traits(bundle: Bundle, watch: Stopwatch) -> Traits:
 
 
 def values_traits(values_json: bytes) -> Traits:
-    """Values can hold templates, which a chart runs with `tpl`. One that calls a helper may do anything."""
+    """Values can hold templates, which a chart runs with `tpl`. One that runs others may do anything."""
     code = "\n".join(actions(values_json.replace(b'\\"', b'"')))
-    anything = Traits(any_capability=True, looks_up=True, samples=2, shared_reads=frozenset([EVERYTHING]))
-    return _traits(code) | anything if calls_helpers(code) else _traits(code)
+    return _traits(code) | _ANYTHING if calls_helpers(code) or file_reads(code) else _traits(code)
 
 
 def _is_inert(name: str) -> bool:
@@ -103,9 +129,11 @@ def _traits(written: str) -> Traits:
         looks_up=bool(_LOOKUP.search(code)),
         lookup_kinds=frozenset(_LOOKUP_KIND.findall(written)),
         samples=8 if _FEW_OUTCOMES.search(code) else 2 if reads_clock or _RANDOM.search(code) else 1,
-        reads_clock=reads_clock,
+        reads_seconds=reads_clock and bool(_ZONELESS.search(written)),
+        sees_upgrade=bool(_UPGRADE.search(written)),
         unsorted=bool(_UNSORTED.search(code)),
         shared_reads=shared_reads(written),
+        file_reads=file_reads(written),
     )
 
 

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.sample import ROOT
 
 CERTS = "packages/system/certs"
@@ -29,6 +31,29 @@ def test_each_member_of_an_enum(sample, review):
     )
     sample.template("certs", "solver.yaml", BROKEN % 'eq .Values.solver "tls"')
     assert "`solver=tls in acme-certs/certs`" in review.one("render/failed").message
+
+
+@pytest.mark.parametrize(
+    ("test", "added", "exposed"),
+    [
+        ('eq .Values.size "s17"', [], "size=s17"),
+        ('hasSuffix "new" .Values.size', ["new"], "size=new"),
+        ('ne .Values.size "s0"', [], "size=s39"),
+        ("and .Values.size .Values.tls", [], "tls=true"),
+    ],
+)
+def test_a_long_enum_leaves_room_for_other_switches(sample, review, test, added, exposed):
+    def allow(members):
+        sample.write(f"{CERTS}/values.schema.json", json.dumps({"properties": {"size": {"enum": members}}}))
+
+    sizes = [f"s{number}" for number in range(40)]
+    sample.write(f"{CERTS}/values.yaml", "size: s0\ntls: false\n")
+    allow(sizes)
+    sample.commit()
+    allow([*added, *sizes])
+    sample.template("certs", "size.yaml", BROKEN % test)
+    assert f"`{exposed} in" in review.one("render/failed").message
+    assert not any("option" in each.what for each in review.report().unchecked)
 
 
 def test_a_switch_of_a_subchart(sample, review):

@@ -86,3 +86,37 @@ def test_a_lookup_that_a_chart_computes_gets_no_stale_answer(sample, evaluate):
 def test_a_quote_in_a_raw_string_hides_no_lookup(evaluate):
     earlier = '(lookup "apps/v1" "DaemonSet" "" "").items'
     assert evaluate(f'index (list `"` {earlier}) 1') == evaluate(earlier) != []
+
+
+def test_files_that_no_template_reads_render_nothing(sample, rendered):
+    for name in "README.md", "tests/a_test.yaml", "images/certs/Dockerfile":
+        sample.write(f"packages/system/certs/{name}", "{{ randAlpha 9 }}")
+    assert rendered() == []
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        '.Files.Get "images/a.tag"',
+        '.Files.Get (printf "images/%s.tag" "a")',
+        '"images/a.tag" | .Files.Get',
+        'index ((.Files.Glob "{images,x}/*.tag").AsConfig | fromYaml) "a.tag"',
+        '(index . "Files").Get "images/a.tag"',
+        'tpl (.Files.Get "files/inner.tpl") .',
+    ],
+)
+def test_a_file_that_a_template_reads_is_never_stale(sample, evaluate, expression):
+    sample.write("packages/system/certs/files/inner.tpl", '{{ .Files.Get "images/a.tag" }}')
+    for content in "first", "second":
+        sample.write("packages/system/certs/images/a.tag", content)
+        assert evaluate(expression) == content
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("charts/stray/notes.txt", "no chart"), ("images/large.bin", "x" * (5 * 2**20 + 1))],
+    ids=["stray", "large"],
+)
+def test_an_unread_file_that_helm_refuses_still_fails(sample, review, name, content):
+    sample.write(f"packages/system/certs/{name}", content)
+    assert "certs" in review.one("render/").message

@@ -37,7 +37,7 @@ def test_a_huge_error_is_cut_short(sample, review, piece):
 
 
 def test_too_many_actions(sample, review):
-    sample.write(f"{CERTS}/files/data.txt", "{{a}}" * 300_000)
+    sample.write(f"{CERTS}/templates/data.txt", "{{a}}" * 300_000)
     assert "over 200,000 actions" in review.one("render/limit").message
 
 

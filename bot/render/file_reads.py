@@ -1,0 +1,34 @@
+"""Which of a chart's loose files, such as tests, images and documents, its templates can notice."""
+
+import re
+
+# Each is how the names of some files start.
+Prefixes = frozenset[str]
+ANY_FILE = ""
+
+_USE = re.compile(r'\bFiles\b(?:\.(?:Get|GetBytes|Lines|Glob) +(?:\(printf )?"([^"%*?\[{\\]*))?')
+_IN_CHART = re.compile(r"((?:charts/[^/]+/)*)(.*)", re.DOTALL)
+_HELMS_OWN = re.compile(
+    r"(templates|crds|charts)/|(Chart|requirements)\.(yaml|lock)$|values\.(yaml|schema\.json)$"
+)
+# Helm refuses a chart that holds a larger file, whether or not anything reads it.
+_LARGEST_FILE = 5 * 2**20
+
+
+def file_reads(code: str) -> Prefixes:
+    """Any use that does not plainly start with a name counts as reading them all."""
+    return frozenset(_USE.findall(code))
+
+
+def noticed_files(sizes: dict[str, int], reads: Prefixes) -> list[str]:
+    starts = tuple(reads)
+
+    def is_noticed(name: str) -> bool:
+        found = _IN_CHART.match(name)
+        assert found
+        folder, inside = found.groups()
+        # A folder under `charts/` that is no chart fails the render, so it must stay.
+        refused = sizes[name] > _LARGEST_FILE or f"{folder}Chart.yaml" not in sizes
+        return refused or inside.startswith(starts) or _HELMS_OWN.match(inside) is not None
+
+    return sorted(filter(is_noticed, sizes))
