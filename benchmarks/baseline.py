@@ -22,11 +22,11 @@ def plain_helm(clone: Path, revision: str, cache_dir: Path) -> Cost:
         archive = subprocess.run(["git", "archive", revision], cwd=clone, capture_output=True, check=True)
         subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
         for preset in platform.presets.values():
-            renders = [Render(preset.given_objects), *(each.render for each in preset.local)]
+            cluster = Cluster(preset.given_apis, preset.local, Render(preset.given_objects))
             for release in preset.releases.values():
                 if release.role is Role.INSTALLED and release.chart and not release.failure:
                     values = Path(folder, f"values-{len(commands)}.json")
-                    values.write_text(json.dumps(release_values(release, Cluster(preset.apis, (), renders))))
+                    values.write_text(json.dumps(release_values(release, cluster)))
                     files = [f"--values={each}" for each in (*release.chart.values_files, values)]
                     where = release.target.name, release.chart.path, f"--namespace={release.target.namespace}"
                     commands.append([find_helm(), "template", *where, "--include-crds", *files])

@@ -20,7 +20,7 @@ from statistics import quantiles
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import typer
+import click
 
 from benchmarks.load_sender import send
 from benchmarks.load_traffic import Traffic
@@ -142,14 +142,16 @@ def _megabytes(process: int) -> float:
     return 0
 
 
+@click.command()
+@click.option("--postgresql", is_flag=True)
+@click.option("--deliveries", default=Plan.deliveries)
+@click.option("--pulls", default=Plan.pulls)
+@click.option("--kills", default=Plan.kills)
+@click.option("--errors", type=float, default=Plan.errors)
+@click.option("--per-second", type=float, default=Plan.per_second)
+@click.option("--seed", default=Plan.seed)
 def main(
-    postgresql: bool = False,
-    deliveries: int = Plan.deliveries,
-    pulls: int = Plan.pulls,
-    kills: int = Plan.kills,
-    errors: float = Plan.errors,
-    per_second: float = Plan.per_second,
-    seed: int = Plan.seed,
+    postgresql: bool, deliveries: int, pulls: int, kills: int, errors: float, per_second: float, seed: int
 ) -> None:
     """Exits with 1 if a verdict is wrong, webhooks are slow, or the server grows."""
     print(f"Before: {machine()}", flush=True)
@@ -186,4 +188,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    main()

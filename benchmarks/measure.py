@@ -31,7 +31,7 @@ class Run(NamedTuple):
 def cozybot(*arguments: str) -> Run:
     """Either verdict will do, but there must be one."""
     before = now()
-    command = [sys.executable, "-c", "from bot.cli import main; main()", *arguments]
+    command = [sys.executable, "-m", "bot", *arguments]
     done = subprocess.run(command, capture_output=True, text=True)
     cost = now() - before
     if done.returncode not in (0, 1) or not done.stdout:

@@ -3,210 +3,186 @@
 import os
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from enum import StrEnum
+from functools import reduce
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Any, TypeVar
 
-import typer
+import click
 from platformdirs import user_cache_path
 
 from bot import pipeline
 from bot.errors import CozybotError
 from bot.reports.escape import printable
-from bot.reports.rendered import rendered_json, rendered_yaml
-from bot.setup.commands import app as setup_commands
-from bot.tuning import tune_for_checks
+from bot.setup.commands import doctor, setup
 from rules.model.change import PullContext
 from rules.model.release import Role
 from rules.report import Report
 from rules.unchecked import unchecked
 
-app = typer.Typer(
-    help="Says before the merge whether a change would hang an install or break an upgrade.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-
-
-class ReportFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    MARKDOWN = "markdown"
-    SARIF = "sarif"
-    HTML = "html"
-
-
-class ReplayFormat(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-
-
-class RenderFormat(StrEnum):
-    YAML = "yaml"
-    JSON = "json"
-
-
 DEFAULT_CACHE = user_cache_path("cozybot") / "results"
+Command = TypeVar("Command", bound=Callable[..., None])
 
-Repo = Annotated[
-    Path, typer.Option(metavar="DIR", help="A work tree or a bare repository. It is never modified.")
-]
-Revision = Annotated[
-    str | None, typer.Option(metavar="REV", help="Without it, the work tree with its uncommitted edits.")
-]
-CacheDir = Annotated[Path, typer.Option(metavar="DIR", help="Where renders are kept. Safe to delete.")]
-Offline = Annotated[bool, typer.Option("--offline", help="Download nothing, not even Helm.")]
-Format = Annotated[ReportFormat, typer.Option("--format", help="How to print the report.")]
+
+@click.group(commands=[setup, doctor], context_settings={"show_default": True, "max_content_width": 110})
+def app() -> None:
+    """Says before the merge whether a change would hang an install or break an upgrade."""
+
+
+def _reads_a_repository(*formats: str) -> Callable[[Command], Command]:
+    """The options that all these commands have. The first format is the default."""
+    path = click.Path(path_type=Path, readable=False)
+    options = (
+        click.option(
+            "--repo",
+            metavar="DIR",
+            type=path,
+            default=".",
+            help="A work tree or a bare repository. It is never modified.",
+        ),
+        click.option(
+            "--format", "output", type=click.Choice(formats), default=formats[0], help="How to print."
+        ),
+        click.option(
+            "--cache-dir",
+            metavar="DIR",
+            type=path,
+            default=DEFAULT_CACHE,
+            help="Where renders are kept. Safe to delete.",
+        ),
+        click.option("--offline", is_flag=True, help="Download nothing, not even Helm."),
+    )
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+_REPORTS = ("text", "json", "markdown", "sarif", "html")
+_WORK_TREE = "Without it, the work tree with its uncommitted edits."
 
 
 @app.command()
+@click.option("--base", metavar="REV", required=True, help="The branch or commit to merge into.")
+@click.option("--head", metavar="REV", help=_WORK_TREE)
+@click.option("--base-branch", metavar="NAME", help="The branch, when --base is a commit id.")
+@click.option(
+    "--backport", metavar="REV", multiple=True, help="Also try the change on this branch. Repeatable."
+)
+@click.option("--label", metavar="NAME", multiple=True, help="A label of the pull request. Repeatable.")
+@click.option(
+    "--body-file",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="The description of the pull request.",
+)
+@_reads_a_repository(*_REPORTS)
 def check(
-    base: Annotated[str, typer.Option(metavar="REV", help="The branch or commit to merge into.")],
-    head: Revision = None,
-    repo: Repo = Path(),
-    base_branch: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The branch, when --base is a commit id.")
-    ] = None,
-    backport: Annotated[
-        list[str] | None, typer.Option(metavar="REV", help="Also try the change on this branch. Repeatable.")
-    ] = None,
-    label: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A label of the pull request. Repeatable.")
-    ] = None,
-    body_file: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The description of the pull request.")
-    ] = None,
-    output: Format = ReportFormat.TEXT,
-    cache_dir: CacheDir = DEFAULT_CACHE,
-    offline: Offline = False,
+    base: str,
+    head: str | None,
+    base_branch: str | None,
+    backport: tuple[str, ...],
+    label: tuple[str, ...],
+    body_file: Path | None,
+    output: str,
+    **where: Any,
 ) -> None:
     """Report what merging the head into the base would break."""
     body = body_file.read_text(encoding="utf-8-sig", errors="replace") if body_file else None
+    pull = PullContext(base_branch=base_branch, labels=label, body=body)
     with _progress() as progress:
         report = pipeline.check(
             pipeline.CheckRequest(
-                repo=repo,
-                base=base,
-                head=head,
-                pull=PullContext(base_branch=base_branch, labels=tuple(label or ()), body=body),
-                backports=tuple(backport or ()),
-                cache_dir=cache_dir,
-                offline=offline,
-                progress=progress,
+                base=base, head=head, pull=pull, backports=backport, progress=progress, **where
             )
         )
     _finish(report, output)
 
 
 @app.command()
-def audit(
-    rev: Revision = None,
-    repo: Repo = Path(),
-    output: Format = ReportFormat.TEXT,
-    cache_dir: CacheDir = DEFAULT_CACHE,
-    offline: Offline = False,
-) -> None:
+@click.option("--rev", metavar="REV", help=_WORK_TREE)
+@_reads_a_repository(*_REPORTS)
+def audit(rev: str | None, output: str, **where: Any) -> None:
     """List every finding at one commit."""
     with _progress() as progress:
-        report = pipeline.audit(
-            pipeline.Request(repo=repo, head=rev, cache_dir=cache_dir, offline=offline, progress=progress)
-        )
+        report = pipeline.audit(pipeline.Request(head=rev, progress=progress, **where))
     _finish(report, output)
 
 
 @app.command()
-def render(
-    rev: Revision = None,
-    repo: Repo = Path(),
-    preset: Annotated[str | None, typer.Option(metavar="NAME", help="Only this preset.")] = None,
-    output: Annotated[
-        RenderFormat, typer.Option("--format", help="How to print the objects.")
-    ] = RenderFormat.YAML,
-    cache_dir: CacheDir = DEFAULT_CACHE,
-    offline: Offline = False,
-) -> None:
+@click.option("--rev", metavar="REV", help=_WORK_TREE)
+@click.option("--preset", metavar="NAME", help="Only this preset.")
+@_reads_a_repository("yaml", "json")
+def render(rev: str | None, preset: str | None, output: str, **where: Any) -> None:
     """Print the objects that a cluster would run. Secret values are hidden."""
+    from bot.reports.rendered import rendered_json, rendered_yaml
+
     with _progress() as progress:
-        request = pipeline.Request(
-            repo=repo, head=rev, cache_dir=cache_dir, offline=offline, progress=progress
-        )
-        platform = pipeline.render(request, preset)
-    sys.stdout.writelines(
-        rendered_yaml(platform) if output is RenderFormat.YAML else [rendered_json(platform)]
-    )
+        platform = pipeline.render(pipeline.Request(head=rev, progress=progress, **where), preset)
+    sys.stdout.writelines(rendered_yaml(platform) if output == "yaml" else [rendered_json(platform)])
     for what, why in unchecked(platform):
-        typer.echo(printable(f"cozybot: {what}: {why}"), err=True)
+        click.echo(printable(f"cozybot: {what}: {why}"), err=True)
     releases = (release for each in platform.presets.values() for release in each.releases.values())
-    raise typer.Exit(any(each.failure and each.role in (Role.ROOT, Role.INSTALLED) for each in releases))
+    sys.exit(any(each.failure and each.role in (Role.ROOT, Role.INSTALLED) for each in releases))
 
 
 @app.command()
-def replay(
-    revisions: Annotated[
-        str, typer.Argument(metavar="RANGE", help="The merges to review, such as v1.4.0..main.")
-    ],
-    repo: Repo = Path(),
-    output: Annotated[
-        ReplayFormat, typer.Option("--format", help="How to print the summary.")
-    ] = ReplayFormat.TEXT,
-    cache_dir: CacheDir = DEFAULT_CACHE,
-    offline: Offline = False,
-) -> None:
-    """Review past merges, and sum up what a required check would have blocked."""
+@click.argument("revisions", metavar="RANGE")
+@_reads_a_repository("text", "json")
+def replay(revisions: str, output: str, **where: Any) -> None:
+    """Review past merges, and sum up what a required check would have blocked.
+
+    RANGE is such as v1.4.0..main.
+    """
     from rich.console import Console
     from rich.progress import track
 
     from bot import replay as past
     from bot.reports.replay import replay_json, replay_text
 
-    history = past.merges(repo, revisions)
-    reviews = past.replay(pipeline.Request(repo=repo, cache_dir=cache_dir, offline=offline), history)
+    history = past.merges(where["repo"], revisions)
+    reviews = past.replay(pipeline.Request(**where), history)
     console = Console(stderr=True)
     replayed = list(
         track(reviews, "Reviewing", len(history), console=console, disable=not sys.stderr.isatty())
     )
-    typer.echo((replay_json if output is ReplayFormat.JSON else replay_text)(replayed), nl=False)
-    raise typer.Exit(2 if any(each.error for each in replayed) else 0)
+    click.echo((replay_json if output == "json" else replay_text)(replayed), nl=False)
+    sys.exit(2 if any(each.error for each in replayed) else 0)
 
 
 @app.command()
-def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on.")] = 8000,
-) -> None:
+@click.option("--host", default="127.0.0.1", help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="The port to listen on.")
+def serve(host: str, port: int) -> None:
     """Run the GitHub App. Its settings come from COZYBOT_* variables."""
     from bot.server import main as server
 
     server.serve(host, port)
 
 
-app.add_typer(setup_commands)
-
-
-def main() -> None:
-    tune_for_checks()
+def run() -> None:
     # Git sets these for its hooks, where they would override --repo.
     for name in "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR":
         os.environ.pop(name, None)
     try:
-        app()
+        app(prog_name="cozybot", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(2)
+    except click.Abort:  # Click's own status for Ctrl-C is 1, which would read as a verdict
+        sys.exit(130)
     except (CozybotError, OSError) as error:
-        typer.echo(printable(f"cozybot: {error}"), err=True)
+        click.echo(printable(f"cozybot: {error}"), err=True)
         sys.exit(2)
     except Exception:  # Python's own status for a crash is 1, which would read as a verdict
         traceback.print_exc()
         sys.exit(2)
 
 
-def _finish(report: Report, output: ReportFormat) -> None:
+def _finish(report: Report, output: str) -> None:
     # Each format is a module with a function of its name. Importing only one keeps the start quick.
     formatter = getattr(import_module(f"bot.reports.{output}"), output)
-    typer.echo(formatter(report), nl=False)
-    raise typer.Exit(report.conclusion == "failure")
+    click.echo(formatter(report), nl=False)
+    sys.exit(report.conclusion == "failure")
 
 
 @contextmanager

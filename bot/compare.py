@@ -10,7 +10,6 @@ from bot.layouts.edits import Edits
 from bot.layouts.platform import (
     PlatformBuilder,
     has_platform,
-    in_step,
     layout_of,
     platform_inputs,
     unrendered_platform,
@@ -44,9 +43,9 @@ class Comparison:
         if not edits.touch(platform_inputs(self.profile)):
             return Change(unrendered_platform(old), unrendered_platform(new), paths, pull)
         sides = [old, new] if has_platform(self.old, self.profile) else [new]
-        builders = in_step(new, lambda side: PlatformBuilder(side, self.renderer), sides)
+        builders = new.each(lambda side: PlatformBuilder(side, self.renderer), sides)
         options, skipped = builders[-1].options(edits)
-        *base, head = in_step(new, lambda builder: builder.explored(options, edits), builders)
+        *base, head = new.each(lambda builder: builder.explored(options, edits), builders)
         head = replace(head, skipped=(*skipped, *head.skipped))
         change = Change(base[0] if base else unrendered_platform(old), head, paths, pull)
         return replace(

@@ -10,7 +10,7 @@ from bot.backports.trial import Trial
 from bot.compare import Comparison, located
 from bot.errors import CozybotError
 from bot.git.repository import Repository
-from bot.git.tree import Tree
+from bot.git.tree import Tree, trees
 from bot.layouts.access import Access, Networks
 from bot.layouts.platform import PlatformBuilder, has_platform, layout_of
 from bot.profiles import CONFIG_FILE, load_profile
@@ -66,10 +66,7 @@ def check(request: CheckRequest) -> Report:
         head, shown_head = _head(repository, request.head)
         fork = repository.merge_base(base, head)
         merged, conflicts = (head, {}) if fork == base else repository.merge(base, head)
-        tip = Tree(repository, base)
-        old, new = (
-            (Tree(repository, fork), Tree(repository, head)) if conflicts else (tip, Tree(repository, merged))
-        )
+        tip, old, new = trees(repository, base, *((fork, head) if conflicts else (base, merged)))
         comparison = Comparison(old, new, tip, _profile(tip, old, new), renderer, request.access)
         base_branch = request.pull.base_branch or branch_name(repository, request.base)
         change = comparison.change(replace(request.pull, base_branch=base_branch))

@@ -1,5 +1,7 @@
 """The layout in which Flux follows Kustomizations from a folder, or installs an umbrella chart."""
 
+from collections.abc import Callable, Sequence
+
 from bot.flux.artifact import Files
 from bot.flux.entries import entry_points
 from bot.flux.site import ClusterSetup, FluxSite
@@ -9,15 +11,13 @@ from bot.layouts.access import Access
 from bot.layouts.layout import Layout
 from bot.layouts.setup import Declared, Setup
 from bot.layouts.site import Site
+from bot.layouts.turns import R, T
 from bot.render.renderer import Renderer
 from rules.model.profile import Profile
 from rules.model.release import Chart, Render
 
 
 class FluxLayout(Layout):
-    # Which hosts a chart may come from depends on what was installed before it.
-    side_by_side = False
-
     def __init__(self, tree: Tree, profile: Profile, access: Access, base: Layout | None = None) -> None:
         """`base` is the other side of a change. It is installed first, and vouches for the hosts it uses."""
         super().__init__(tree, profile)
@@ -31,6 +31,10 @@ class FluxLayout(Layout):
             *(ClusterSetup(name, Chart(folder)) for name, folder in clusters.items()),
             *(super().own_setups() if umbrella else ()),
         ]
+
+    def each(self, install: Callable[[T], R], items: Sequence[T]) -> list[R]:
+        """In order, since the hosts that a chart may come from depend on what was installed before it."""
+        return list(map(install, items))
 
     def site(self, renderer: Renderer, given: Render) -> Site:
         if self._workshop is None:

@@ -24,8 +24,9 @@ from bot.flux.workshop import Workshop
 from bot.git.tree import Tree
 from bot.layouts.helmreleases import GROUP, helm_release_plan
 from bot.layouts.setup import Declared, Setup
-from bot.layouts.site import Site, failed, finished
+from bot.layouts.site import Site, failed
 from bot.layouts.specs import MalformedError
+from bot.layouts.turns import finished
 from bot.layouts.values import UnavailableValuesError, release_values
 from bot.render.bundle import BrokenChartError
 from bot.render.cluster import Cluster
@@ -163,7 +164,7 @@ class FluxSite(Site):
 
     def _values_cluster(self, others: Sequence[Release]) -> Cluster:
         built = [each.render for each in self._built.all.values() if each.render and not each.plan.remote]
-        return Cluster(self.apis, [], [*(each.render for each in others), *built, self.given])
+        return Cluster(self.apis, (), *(each.render for each in others), *built, self.given)
 
     def _chart(self, plan: Plan) -> Chart | None:
         return chart if isinstance(chart := self._charts.get(plan.key), Chart) else None

@@ -4,6 +4,7 @@ import posixpath
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 
 from bot.errors import LimitError
@@ -23,10 +24,8 @@ class Tree:
     def __init__(self, repository: Repository, revision: str) -> None:
         self.repository = repository
         self.revision = revision
-        self._entries: dict[str, str] = {}
-        for row in repository.run("ls-tree", "-r", "-t", "-z", "--full-tree", revision).fields:
-            entry, _, path = row.partition("\t")
-            self._entries[path] = entry
+        rows = repository.run("ls-tree", "-r", "-t", "-z", "--full-tree", revision).fields
+        self._entries = {path: entry for entry, _, path in (row.partition("\t") for row in rows)}
         self.resolve = cache(self._resolve)
         self.fingerprint = cache(self._fingerprint)
 
@@ -144,6 +143,13 @@ class Tree:
             folder, _, name = path.rpartition("/")
             children[folder].append(name)
         return children
+
+
+def trees(repository: Repository, *revisions: str) -> list[Tree]:
+    """Listed side by side. One revision gives one tree."""
+    with ThreadPoolExecutor() as pool:
+        listed = {each: pool.submit(Tree, repository, each) for each in dict.fromkeys(revisions)}
+    return [listed[each].result() for each in revisions]
 
 
 def within(path: str, folder: str) -> bool:

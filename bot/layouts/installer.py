@@ -8,8 +8,8 @@ from dataclasses import replace
 from bot.layouts.layout import Layout
 from bot.layouts.reach import reaches_others
 from bot.layouts.setup import Declared, Setup
-from bot.layouts.site import finished
 from bot.layouts.tenants import application_plans, spare_plans, stand_in_tenant
+from bot.layouts.turns import finished, idle
 from bot.render.manifests import manifest
 from bot.render.renderer import Renderer
 from bot.yaml11 import merge
@@ -39,6 +39,7 @@ class Installer:
         self._depths: dict[ReleaseKey, int] = {}
         self._releases: dict[ReleaseKey, Release] = {}
         self._eventual: dict[ReleaseKey, Render] = {}
+        self._earlier: dict[frozenset[ReleaseKey], list[Release]] = {}
         self._root = self._site.root(setup)
         self._root_render = self._site.start(self._root, [])
 
@@ -68,7 +69,7 @@ class Installer:
         fork._setup, fork._unchanged, fork._site = setup, plain, self._site.fork()
         fork._releases = {release.key: release for release in kept}
         fork._depths = {key: depth for key, depth in self._depths.items() if key not in redone}
-        fork._plans, fork._ordering = {}, Ordering(kept)
+        fork._plans, fork._earlier, fork._ordering = {}, {}, Ordering(kept)
         fork._run([self._plans[key] for key in setup.overrides])
         fresh = [fork._releases[key] for key in fork._plans]
         if reaches_others([plain.releases[key] for key in redone], fresh, kept):
@@ -117,7 +118,8 @@ class Installer:
                         outcomes.append((plan, render))
             waiting = [plan for plan in waiting if plan.key not in ready]
             if running and not outcomes:
-                done = wait(running, return_when=FIRST_COMPLETED).done
+                with idle():
+                    done = wait(running, return_when=FIRST_COMPLETED).done
                 outcomes = [(running.pop(future), future.result()) for future in done]
             children = []
             for plan, render in outcomes:
@@ -154,10 +156,13 @@ class Installer:
         near = [self._releases[key] for key in (plan.parent, self._root.key) if key in self._releases]
         if not self._site.reads_cluster(plan) and self._site.has_values(plan, near):
             return near
-        before = self._ordering.before(plan.key) | {self._root.key}
-        if not before <= self._releases.keys():
-            return None
-        earlier = [self._releases[key] for key in sorted(before)]
+        before = self._ordering.before(plan.key)
+        if (earlier := self._earlier.get(before)) is None:
+            if not before <= self._releases.keys():
+                return None
+            earlier = self._earlier[before] = [
+                self._releases[key] for key in sorted(before | {self._root.key})
+            ]
         return earlier if self._site.has_values(plan, earlier) else None
 
     def _independent_of(self, plan: Plan) -> list[Release]:

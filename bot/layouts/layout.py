@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from bot.git.files import TreeFiles
 from bot.git.tree import Tree
 from bot.layouts.setup import Declared, Setup
 from bot.layouts.site import Site
+from bot.layouts.turns import R, T, in_turns
 from bot.render.renderer import Renderer
 from bot.yaml11 import merge
 from rules.model.profile import Profile
@@ -28,9 +29,6 @@ class OptionalPackage(NamedTuple):
 
 
 class Layout(ABC):
-    # Whether presets and sides may be installed at the same time.
-    side_by_side = True
-
     def __init__(self, tree: Tree, profile: Profile) -> None:
         self.tree = tree
         self.profile = profile
@@ -65,6 +63,10 @@ class Layout(ABC):
             for name in sorted(self.tree.names(root), key=lambda name: name.removesuffix(".yaml"))
             if (found := _PRESET_FILE.fullmatch(name))
         ] or [Setup("default", Chart(root))]
+
+    def each(self, install: Callable[[T], R], items: Sequence[T]) -> list[R]:
+        """Install several presets or sides."""
+        return in_turns(install, items)
 
     def site(self, renderer: Renderer, given: Render) -> Site:
         return Site(self.tree, self.profile, renderer, given)

@@ -15,12 +15,8 @@ class LiveCluster(Cluster):
     """Its objects carry the marks of their release, which charts test before they adopt one."""
 
     def __init__(self, preset: Preset, releases: Iterable[Release], *, remote: bool) -> None:
-        self._releases = [release for release in releases if release.remote is remote]
-        super().__init__(
-            preset.given_apis,
-            [api for release in self._releases for api in release.serves],
-            [*(each.render for each in self._releases), Render(() if remote else preset.given_objects)],
-        )
+        here = [release for release in releases if release.remote is remote]
+        super().__init__(preset.given_apis, here, Render(() if remote else preset.given_objects))
 
     def find(self, api_version: str, kind: str, namespace: str, name: str) -> Iterator[Manifest]:
         for found in super().find(api_version, kind, namespace, name):

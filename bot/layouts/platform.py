@@ -1,8 +1,6 @@
 """Builds the Platform of one commit."""
 
-from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Collection, Sequence
 
 from bot.git.tree import Tree
 from bot.layouts.access import OFFLINE, Access
@@ -14,15 +12,12 @@ from bot.layouts.migrations import read_migrations
 from bot.layouts.options import Option, options
 from bot.layouts.packages import PackagesLayout
 from bot.layouts.setup import Setup
+from bot.layouts.turns import in_turns
 from bot.render.renderer import Renderer
 from bot.schemas import kubernetes_schemas
 from rules.model.platform import Migrations, Platform, Unchecked
 from rules.model.preset import Preset
 from rules.model.profile import Profile
-
-_AT_ONCE = 4
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 def layout_of(tree: Tree, profile: Profile, access: Access = OFFLINE, base: Layout | None = None) -> Layout:
@@ -49,12 +44,6 @@ def platform_inputs(profile: Profile) -> tuple[str, ...]:
     return (profile.root_chart, profile.packages_folder, *profile.migrations.folders, *profile.watched_files)
 
 
-def in_step(layout: Layout, work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """At the same time where the layout allows it, so that one's renders fill the other's waits."""
-    with ThreadPoolExecutor(_AT_ONCE if layout.side_by_side else 1) as pool:
-        return list(pool.map(work, items))
-
-
 def unrendered_platform(layout: Layout) -> Platform:
     return _platform(layout, [], Migrations())
 
@@ -71,7 +60,7 @@ class PlatformBuilder:
         }
         # All are made before any installs, so that their root charts render side by side.
         self._installers = {name: Installer(layout, renderer, setup) for name, setup in self._setups.items()}
-        installed = in_step(layout, Installer.install, list(self._installers.values()))
+        installed = layout.each(Installer.install, list(self._installers.values()))
         self._plain = dict(zip(self._installers, installed, strict=True))
 
     def plain(self) -> Platform:
@@ -89,9 +78,7 @@ class PlatformBuilder:
         """With the options flipped, and with the charts that are still unused after that."""
         setups = [flip(self._layout, self._setups[name]) for name, flip in chosen if name in self._setups]
         setups = [setup for setup in setups if only is None or setup.option in only]
-        # Each option waits for a render or two, so several are played at once.
-        with ThreadPoolExecutor(_AT_ONCE) as pool:
-            presets = [*self._plain.values(), *filter(None, pool.map(self._flipped, setups))]
+        presets = [*self._plain.values(), *filter(None, in_turns(self._flipped, setups))]
         if presets:
             presets[0] = self._installers[presets[0].name].add_spares(
                 (release for preset in presets for release in preset.judged),

@@ -1,7 +1,7 @@
 """Renders a planned release in a cluster that has some others."""
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from copy import copy
 from typing import Self
 
@@ -9,6 +9,7 @@ from bot.git.tree import Tree
 from bot.layouts import helmreleases
 from bot.layouts.setup import Declared, Setup
 from bot.layouts.specs import MalformedError
+from bot.layouts.turns import idle
 from bot.layouts.values import UnavailableValuesError, has_values, release_values
 from bot.profiles import given_apis
 from bot.render.cluster import Cluster
@@ -30,6 +31,7 @@ class Site:
         # The objects that no release brings.
         self.given = given
         self.malformed: list[Malformed] = []
+        self._clusters: dict[tuple[object, ...], tuple[Cluster, tuple[Release, ...]]] = {}
 
     def root(self, setup: Setup) -> Plan:
         key = ReleaseKey(self._profile.root_namespace, self._profile.root_release)
@@ -63,7 +65,9 @@ class Site:
         self.given = Render(self.given.objects + objects)
 
     def study(self, plans: Sequence[Plan]) -> None:
-        self._renderer.study(self._tree, filter(None, map(self._chart, plans)))
+        if promises := self._renderer.study(self._tree, filter(None, map(self._chart, plans))):
+            with idle():
+                wait(promises)
 
     def reads_cluster(self, plan: Plan) -> bool:
         chart = self._chart(plan)
@@ -101,9 +105,13 @@ class Site:
         return Release(**vars(plan), render=render, serves=(*render.serves, *map(Api.parse, registered)))
 
     def _cluster(self, others: Sequence[Release], *, remote: bool = False) -> Cluster:
-        here = [release for release in others if release.remote is remote]
-        renders = [release.render for release in here] + ([] if remote else [self.given])
-        return Cluster(self.apis, [api for release in here for api in release.serves], renders)
+        # Every application finds the same cluster, and so does every chart that looks for nothing.
+        key = (remote, self.given, *map(id, others))
+        if key not in self._clusters:
+            here = [release for release in others if release.remote is remote]
+            # It holds on to the releases, so that their ids stay theirs.
+            self._clusters[key] = Cluster(self.apis, here, Render() if remote else self.given), tuple(others)
+        return self._clusters[key][0]
 
     def _values_cluster(self, others: Sequence[Release]) -> Cluster:
         return self._cluster(others)
@@ -117,10 +125,6 @@ class Site:
             and all(self._tree.is_folder(path) for _, path in chart.libraries)
         )
         return chart if exists else None
-
-
-def finished(render: Render | Future[Render]) -> Render:
-    return render.result() if isinstance(render, Future) else render
 
 
 def failed(cause: Cause, reason: str, plan: Plan) -> Render:

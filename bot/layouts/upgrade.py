@@ -9,6 +9,7 @@ from bot.git.files import TreeFiles
 from bot.git.tree import Tree
 from bot.layouts.live import LiveCluster
 from bot.layouts.migrations import read_migrations
+from bot.layouts.turns import finished
 from bot.layouts.values import UnavailableValuesError, release_values
 from bot.render.renderer import Renderer
 from bot.render.traits import Traits
@@ -49,7 +50,7 @@ def simulate_upgrade(change: Change, tip: Tree, old: Tree, new: Tree, renderer: 
 
 
 def _rehearsal(started: dict[str, Started]) -> Rehearsal:
-    done = {name: each.result() if isinstance(each, Future) else each for name, each in started.items()}
+    done = {name: finished(each) if each else None for name, each in started.items()}
     before, after, again, stored = map(done.get, ("before", "after", "again", "stored"))
     refusal = stored.failure if stored and not (after and after.failure) else None
     judged = refusal and refusal.cause in (Cause.REFUSED, Cause.BROKEN)

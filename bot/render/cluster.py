@@ -7,15 +7,19 @@ from typing import Any
 from bot.render.traits import Traits
 from rules.model.api import ANY_KIND, Api, ApiSet
 from rules.model.manifest import Manifest
-from rules.model.release import Render
+from rules.model.release import Release, Render
 from rules.model.secrets import encoded_data
 
 
 class Cluster:
-    def __init__(self, given_apis: ApiSet, added_apis: Sequence[Api], renders: Sequence[Render]) -> None:
+    """It works out only what it is asked, since most releases ask nothing."""
+
+    def __init__(self, given_apis: ApiSet, releases: Sequence[Release], *given: Render) -> None:
+        """`given` have the objects that no release brings."""
         self._given_apis = given_apis
-        self._added_apis = added_apis
-        self._renders = renders
+        self._releases = releases
+        self._given = given
+        self._by_kind: dict[tuple[str, str], dict[str, list[Manifest]]] = {}
 
     def serves(self, api_version: str, kind: str = ANY_KIND) -> Api | None:
         return self._given_apis.find(api_version, kind) or self._added.find(api_version, kind)
@@ -28,6 +32,8 @@ class Cluster:
 
     def capabilities(self, traits: Traits) -> list[str]:
         """Those of its capabilities that a chart with these traits could test for."""
+        if not (traits.capabilities or traits.any_capability):
+            return []
         wanted = {name: Api.parse(name) for name in traits.capabilities}
         own = ApiSet(traits.own_apis)
         found = {
@@ -36,22 +42,36 @@ class Cluster:
             if self.serves(api.api_version, api.kind) or own.find(api.api_version, api.kind)
         }
         if traits.any_capability:
-            for api in (*self._given_apis, *self._added_apis, *own):
+            for api in (*self._given_apis, *self._added, *own):
                 found.add(api.api_version if api.kind == ANY_KIND else f"{api.api_version}/{api.kind}")
         return sorted(found)
 
     def find(self, api_version: str, kind: str, namespace: str, name: str) -> Iterator[Manifest]:
         """An empty namespace or name matches any. Hooks are left out, since most delete themselves."""
-        api = self.serves(api_version, kind)
-        anywhere = not namespace or (api is not None and not api.namespaced)
-        for render in self._renders:
-            for manifest in render.of_kind(api_version.rpartition("/")[0], kind):
-                if name in ("", manifest.name) and (anywhere or manifest.namespace == namespace):
-                    yield from () if manifest.hooks else (manifest,)
+        if found := self._named(api_version.rpartition("/")[0], kind).get(name):
+            api = self.serves(api_version, kind)
+            anywhere = not namespace or (api is not None and not api.namespaced)
+            yield from (
+                each for each in found if (anywhere or each.namespace == namespace) and not each.hooks
+            )
+
+    def _named(self, group: str, kind: str) -> dict[str, list[Manifest]]:
+        """The objects of a kind by name, and all of them under the empty one."""
+        if (named := self._by_kind.get(key := (group, kind))) is None:
+            named = {"": [each for render in self._renders for each in render.by_kind.get(key, ())]}
+            for each in named[""]:
+                if each.name:
+                    named.setdefault(each.name, []).append(each)
+            self._by_kind[key] = named
+        return named
+
+    @cached_property
+    def _renders(self) -> list[Render]:
+        return [*(release.render for release in self._releases), *self._given]
 
     @cached_property
     def _added(self) -> ApiSet:
-        return ApiSet(self._added_apis)
+        return ApiSet(api for release in self._releases for api in release.serves)
 
 
 def stored(manifest: Manifest) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.confined import Stopwatch
-from bot.render.apiserver import serving
 from bot.render.bundle import Bundle
 from bot.render.cache import Cache, digest
 from bot.render.failures import UNPARSED, explain
@@ -69,6 +68,9 @@ class Job:
         )
 
     def _sample(self, helm: Helm, bundle: Bundle, watch: Stopwatch, number: int, *extra: str) -> Outcome:
+        # A check that renders nothing need not pay for importing a web server.
+        from bot.render.apiserver import serving
+
         options = [*extra]
         options += ["--skip-schema-validation"] if self.traits.outside_references else []
         options += ["--is-upgrade"] if self.is_upgrade else []

@@ -67,10 +67,10 @@ class Renderer:
         self._pool.shutdown(cancel_futures=True)
         self.cache.prune()
 
-    def study(self, tree: Tree, charts: Iterable[Chart]) -> None:
-        """Work out the traits of several charts at once, ahead of `traits`."""
+    def study(self, tree: Tree, charts: Iterable[Chart]) -> list[Future[_Study | Failure]]:
+        """Start to work out the traits of several charts at once, ahead of `traits`."""
         unknown = [each for each in set(charts) if self._known_study(tree, each) is None]
-        list(self._pool.map(lambda chart: self._study(tree, chart), unknown))
+        return [self._pool.submit(self._study, tree, chart) for chart in unknown]
 
     def traits(self, tree: Tree, chart: Chart, values: dict[str, Any]) -> Traits | Failure:
         study = self._study(tree, chart)
@@ -157,6 +157,8 @@ class Renderer:
         return Failure(Cause.UNAVAILABLE, reason, Location(f"{chart.path}/Chart.yaml"))
 
     def _cached(self, job: Job) -> Render | None:
+        if not job.traits.looks_up and (render := self.cache.get(job.answered_key(()), Render)):
+            return render
         for paths in self._histories(job):
             if render := self.cache.get(job.answered_key(paths), Render):
                 return render

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from textwrap import fill, indent
 from typing import Any
 
-from typer import style
+from click import style
 
 from bot.reports.escape import block, cell, code, printable, prose
 from bot.reports.wording import ICONS

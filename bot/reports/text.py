@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from textwrap import fill, indent
 
-from typer import style
+from click import style
 
 from bot.reports.backports import backports_text
 from bot.reports.escape import printable
@@ -17,7 +17,7 @@ _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 
 
 def text(report: Report) -> str:
-    """With colours, which `typer.echo` drops unless it writes to a terminal."""
+    """With colours, which `click.echo` drops unless it writes to a terminal."""
     changes = report.changes
     edges = (_row(f"{_SIGNS[e.change]} {e.source} → {e.target}", e.presets) for e in changes.edges)
     releases = (_row(f"{_SIGNS[r.change]} {r.namespace}/{r.name}", r.presets) for r in changes.releases)

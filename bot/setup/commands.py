@@ -1,15 +1,13 @@
 """`cozybot setup` and `cozybot doctor`. Every command imports this module, so the work is imported late."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
 from urllib.parse import urlsplit
 
-import typer
+import click
 from platformdirs import user_config_path
 
 from bot.reports.escape import printable
-
-app = typer.Typer()
 
 DEFAULT_FOLDER = user_config_path("cozybot")
 
@@ -18,42 +16,49 @@ def _web_address(url: str) -> str:
     try:
         parts = urlsplit(url)
     except ValueError as error:
-        raise typer.BadParameter(str(error)) from None
+        raise click.BadParameter(str(error)) from None
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.query or parts.fragment:
-        raise typer.BadParameter("Give an address such as https://host.example.com, with no query.")
+        raise click.BadParameter("Give an address such as https://host.example.com, with no query.")
     return url.rstrip("/")
 
 
-@app.command()
+@click.command()
+@click.option(
+    "--url", metavar="URL", type=_web_address, required=True, help="Where GitHub will reach `cozybot serve`."
+)
+@click.option("--org", metavar="NAME", help="The organisation that owns the App. Without it, you do.")
+@click.option(
+    "--github-url",
+    metavar="URL",
+    type=_web_address,
+    envvar="COZYBOT_GITHUB_URL",
+    show_envvar=True,
+    default="https://github.com",
+    help="Your Enterprise Server, if any.",
+)
+@click.option(
+    "--ca-file",
+    type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
+    envvar="COZYBOT_CA_FILE",
+    show_envvar=True,
+    help="That server's certificate authority, as PEM.",
+)
+@click.option(
+    "--output",
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    default=DEFAULT_FOLDER,
+    help="Where to write the credentials.",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    help="The loopback port for the browser. 0 picks a free one.",
+)
+@click.option("--browser/--no-browser", default=True, help="Open the page, besides printing its address.")
 def setup(
-    url: Annotated[str, typer.Option(callback=_web_address, help="Where GitHub will reach `cozybot serve`.")],
-    org: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The organisation that owns the App. Without it, you do."),
-    ] = None,
-    github_url: Annotated[
-        str,
-        typer.Option(
-            envvar="COZYBOT_GITHUB_URL", callback=_web_address, help="Your Enterprise Server, if any."
-        ),
-    ] = "https://github.com",
-    ca_file: Annotated[
-        Path | None,
-        typer.Option(
-            envvar="COZYBOT_CA_FILE",
-            exists=True,
-            dir_okay=False,
-            resolve_path=True,
-            help="That server's certificate authority, as PEM.",
-        ),
-    ] = None,
-    output: Annotated[
-        Path, typer.Option(metavar="DIR", help="Where to write the credentials.")
-    ] = DEFAULT_FOLDER,
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, help="The loopback port for the browser. 0 picks a free one.")
-    ] = 0,
-    browser: Annotated[bool, typer.Option(help="Open the page, besides printing its address.")] = True,
+    url: str, org: str | None, github_url: str, ca_file: Path | None, output: Path, port: int, browser: bool
 ) -> None:
     """Register the GitHub App, and write its credentials."""
     import shlex
@@ -66,11 +71,11 @@ def setup(
     files = CredentialFiles(output.absolute())
     files.prepare()
     with Registration(Host.at(github_url, ca_file), url, org, files, port) as registration:
-        typer.echo(f"Open {registration.start_url} and confirm the App on GitHub.")
+        click.echo(f"Open {registration.start_url} and confirm the App on GitHub.")
         if browser:
             webbrowser.open(registration.start_url)
         install_url = registration.wait()
-    typer.echo(
+    click.echo(
         printable(
             f"Wrote {files.key} and {files.settings}.\n"
             f"Install the App at {install_url}, then run:\n\n"
@@ -81,7 +86,7 @@ def setup(
     )
 
 
-@app.command()
+@click.command()
 def doctor() -> None:
     """Check the server's settings, credentials and permissions, and git and Helm."""
     from bot.setup.doctor import State, examine
@@ -89,5 +94,5 @@ def doctor() -> None:
     failed = False
     for state, subject, detail in examine():
         failed |= state is State.FAILED
-        typer.echo(printable(f"{state:<8}{subject}: {detail}"))
-    raise typer.Exit(failed)
+        click.echo(printable(f"{state:<8}{subject}: {detail}"))
+    sys.exit(failed)

@@ -66,14 +66,14 @@ class Render(Struct, frozen=True, eq=False, dict=True):
         return tuple(api for manifest in self.objects for api in manifest.serves)
 
     @cached_property
-    def _by_kind(self) -> dict[str, list[Manifest]]:
+    def by_kind(self) -> dict[tuple[str, str], list[Manifest]]:
         by_kind = defaultdict(list)
         for manifest in self.objects:
-            by_kind[manifest.kind].append(manifest)
-        return by_kind
+            by_kind[manifest.group, manifest.kind].append(manifest)
+        return dict(by_kind)
 
     def of_kind(self, group: str, kind: str) -> list[Manifest]:
-        return [manifest for manifest in self._by_kind.get(kind, ()) if manifest.group == group]
+        return [*self.by_kind.get((group, kind), ())]
 
 
 class Chart(NamedTuple):

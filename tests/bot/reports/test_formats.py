@@ -33,7 +33,7 @@ resources: [{kind: Secret, stringData: {inner: VALUE}}]
 def cozybot(sample, render_cache):
     def run(*arguments):
         where = "--repo", sample.path, "--cache-dir", render_cache
-        command = [sys.executable, "-c", "from bot.cli import main; main()", *arguments, *where]
+        command = [sys.executable, "-m", "bot", *arguments, *where]
         done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode in (0, 1), done.stderr
         return done.stdout
