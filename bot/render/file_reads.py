@@ -6,7 +6,7 @@ import re
 Prefixes = frozenset[str]
 ANY_FILE = ""
 
-_USE = re.compile(r'\bFiles\b(?:\.(?:Get|GetBytes|Lines|Glob) +(?:\(printf )?"([^"%*?\[{\\]*))?')
+_USE = re.compile(r'Files\b(?<!\wFiles)(?:\.(?:Get|GetBytes|Lines|Glob) +(?:\(printf )?"([^"%*?\[{\\]*))?')
 _IN_CHART = re.compile(r"((?:charts/[^/]+/)*)(.*)", re.DOTALL)
 _HELMS_OWN = re.compile(
     r"(templates|crds|charts)/|(Chart|requirements)\.(yaml|lock)$|values\.(yaml|schema\.json)$"

@@ -23,24 +23,21 @@ from rules.model.api import Api
 # A quote in a raw string or a character starts no string.
 _STRING = re.compile(rf"""(?P<raw>`[^`]*`|'\\?"')|{STRING}""")
 _CAPABILITY = re.compile(r'APIVersions\.Has\s+"([^"\\]*)"')
-_LOOKUP_KIND = re.compile(r'\blookup\s+(?:"[^"]*"|\S+)\s+"(\w+)"')
-_CALL = r"(?<![\w.$])(?:%s)(?![\w.])"
-_LOOKUP = re.compile(_CALL % "lookup")
+_LOOKUP_KIND = re.compile(r'lookup\s+(?:"[^"]*"|\S+)\s+"(\w+)"')
+_FUNCTION = re.compile(r"(?<![\w.$])\w++(?!\.)")
 _RANDOM = re.compile(
-    _CALL % r"rand(?:AlphaNum|Alpha|Ascii|Numeric|Bytes)|shuffle|uuidv4|bcrypt|htpasswd|encryptAES"
-    r"|gen(?:PrivateKey|(?:CA|SelfSignedCert|SignedCert)(?:WithKey)?)"
+    r"rand(?:AlphaNum|Alpha|Ascii|Numeric|Bytes|Int)|shuffle|uuidv4|bcrypt|htpasswd|encryptAES"
+    r"|gen(?:PrivateKey|(?:CA|SelfSignedCert|SignedCert)(?:WithKey)?)|now|ago"
 )
 # These have so few outcomes that two renders often agree by chance.
-_FEW_OUTCOMES = re.compile(_CALL % r"randInt|rand(?:AlphaNum|Alpha|Ascii|Numeric) [123]")
-_CLOCK = re.compile(_CALL % "now|ago")
+_FEW_OUTCOMES = re.compile(r"rand(?:Int|(?:AlphaNum|Alpha|Ascii|Numeric) [123])(?![\w.])")
 # Any other way to print the time shows the day or the hour, which differ between the samples' zones.
 _ZONELESS = re.compile(
     r"unixEpoch|InZone|in_zone|durationRound|\bago\b"
     r'|\.(?:Unix|UTC|Format|Minute|Second)|\bdate (?!"[^"\n]{0,40}(?:02|15))'
 )
-_UPGRADE = re.compile(r"\bIs(?:Upgrade|Install)\b")
 # Go walks a map in random order.
-_UNSORTED = re.compile(r"^(?!.*\b(?:sortAlpha|len)\b).*" + _CALL % "keys|values", re.MULTILINE)
+_UNSORTED = re.compile(r"^(?!.*\b(?:sortAlpha|len)\b).*(?<![\w.$])(?:keys|values)(?![\w.])", re.MULTILINE)
 
 
 class Traits(Struct, frozen=True):
@@ -98,10 +95,11 @@ def chart_traits(bundle: Bundle, watch: Stopwatch) -> Traits:
                 )
         code, subchart_code = helpers.reached_by(own), helpers.reached_by(subcharts)
     schema = bundle.files["values.schema.json"].data if "values.schema.json" in bundle.files else b""
-    # A subchart never sees the shared values, unless its parent calls one of its helpers.
-    traits = _traits(code) | structs.replace(_traits(subchart_code), shared_reads=frozenset())
+    traits = _traits(code) | _traits(subchart_code)
     return traits | Traits(
-        shared_reads=frozenset(name.decode() for name in re.findall(rb'"(_\w+)"', schema)),
+        # A subchart never sees the shared values, unless its parent calls one of its helpers.
+        shared_reads=shared_reads(code)
+        | frozenset(name.decode() for name in re.findall(rb'"(_\w+)"', schema)),
         own_apis=frozenset(_own_apis(bundle, watch) if traits.capabilities or traits.any_capability else ()),
         outside_references=frozenset(outside_references(bundle)),
     )
@@ -110,7 +108,9 @@ def chart_traits(bundle: Bundle, watch: Stopwatch) -> Traits:
 def values_traits(values_json: bytes) -> Traits:
     """Values can hold templates, which a chart runs with `tpl`. One that runs others may do anything."""
     code = "\n".join(actions(values_json.replace(b'\\"', b'"')))
-    return _traits(code) | _ANYTHING if calls_helpers(code) or file_reads(code) else _traits(code)
+    return _traits(code) | (
+        _ANYTHING if calls_helpers(code) or file_reads(code) else Traits(shared_reads=shared_reads(code))
+    )
 
 
 def _is_inert(name: str) -> bool:
@@ -122,17 +122,17 @@ def _traits(written: str) -> Traits:
     capabilities = _CAPABILITY.findall(written)
     # Words in a message are no calls, but a string that holds a template may be run.
     code = _STRING.sub(lambda string: string[0] if string["raw"] or "{{" in string[0] else '""', written)
-    reads_clock = bool(_CLOCK.search(code))
+    functions = set(_FUNCTION.findall(code))
+    varies = any(map(_RANDOM.fullmatch, functions))
     return Traits(
         capabilities=frozenset(capabilities),
         any_capability=written.count("APIVersions") > len(capabilities),
-        looks_up=bool(_LOOKUP.search(code)),
+        looks_up="lookup" in functions,
         lookup_kinds=frozenset(_LOOKUP_KIND.findall(written)),
-        samples=8 if _FEW_OUTCOMES.search(code) else 2 if reads_clock or _RANDOM.search(code) else 1,
-        reads_seconds=reads_clock and bool(_ZONELESS.search(written)),
-        sees_upgrade=bool(_UPGRADE.search(written)),
-        unsorted=bool(_UNSORTED.search(code)),
-        shared_reads=shared_reads(written),
+        samples=(8 if _FEW_OUTCOMES.search(code) else 2) if varies else 1,
+        reads_seconds=bool(functions & {"now", "ago"} and _ZONELESS.search(written)),
+        sees_upgrade="IsUpgrade" in written or "IsInstall" in written,
+        unsorted=bool(functions & {"keys", "values"} and _UNSORTED.search(code)),
         file_reads=file_reads(written),
     )
 
