@@ -14,11 +14,11 @@ _NESTED = ("properties", "items", "additionalProperties")
 
 def crd_summary(before: Manifest | None, after: Manifest | None) -> tuple[list[str], list[str]]:
     """What only the first has, and what only the second has. A field stands for all that is below it."""
-    old, new = _facts(before), _facts(after)
+    old, new = _facts(before, after), _facts(after, before)
     return list(_only(old, new)), [*_only(new, old), *_reworded(old, new)]
 
 
-def _facts(crd: Manifest | None) -> Facts:
+def _facts(crd: Manifest | None, other: Manifest | None) -> Facts:
     if crd is None:
         return {}
     spec = crd.get("spec")
@@ -26,21 +26,31 @@ def _facts(crd: Manifest | None) -> Facts:
         ("metadata",): _without(crd.get("metadata"), "name"),
         ("definition",): _without(spec, "versions"),
     }
-    for _, version in mappings(spec, "versions"):
-        name = f"version {text(version, 'name')}"
-        facts.update(_fields(dig(version, "schema", "openAPIV3Schema"), (name,)))
+    theirs = _versions(other)
+    for name, version in _versions(crd).items():
+        schemas = (dig(each, "schema", "openAPIV3Schema") for each in (version, theirs.get(name)))
+        facts.update(_fields((name,), *schemas))
         facts[(name,)] = facts.get((name,), {}) | _without(version, "name", "schema")
     return facts
 
 
-def _fields(schema: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
-    if not isinstance(schema, dict):
+def _versions(crd: Manifest | None) -> dict[str, Any]:
+    spec = crd.get("spec") if crd else None
+    return {f"version {text(each, 'name')}": each for _, each in mappings(spec, "versions")}
+
+
+def _fields(
+    path: tuple[str, ...], schema: Any, other: Any
+) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
+    """Not those that the other side has as they are, nor those below a field that it lacks."""
+    if not isinstance(schema, dict) or schema == other:
         return
     yield path, _without(schema, *(key for key in _NESTED if isinstance(schema.get(key), dict)))
-    for name, inner in _without(schema.get("properties")).items():
-        yield from _fields(inner, (*path, name))
-    yield from _fields(schema.get("items"), (*path, "[]"))
-    yield from _fields(schema.get("additionalProperties"), (*path, "*"))
+    if isinstance(other, dict) or len(path) == 1:
+        for name, inner in _without(schema.get("properties")).items():
+            yield from _fields((*path, name), inner, dig(other, "properties", name))
+        for step, key in ("[]", "items"), ("*", "additionalProperties"):
+            yield from _fields((*path, step), schema.get(key), dig(other, key))
 
 
 def _without(mapping: Any, *keys: str) -> dict[str, Any]:

@@ -1,13 +1,12 @@
 """What `cozybot render` prints."""
 
-import re
 from collections.abc import Iterator
 from json import dumps
 
 import msgspec
-import yaml
 
 from bot.reports.manifests import has_secret, shown
+from bot.reports.yaml_writer import as_yaml
 from rules.model.platform import Platform
 
 
@@ -36,18 +35,6 @@ def rendered_yaml(platform: Platform) -> Iterator[str]:
         for release in preset.releases.values():
             for each in release.objects:
                 if each.digest not in written:
-                    written[each.digest] = yaml.dump(
-                        shown(each), Dumper=_Dumper, sort_keys=False, width=2**20
-                    )
+                    written[each.digest] = as_yaml(shown(each))
                 origin = dumps({"preset": preset.name, "release": str(release), "template": each.template})
                 yield f"---\n# {origin}\n{written[each.digest]}"
-
-
-class _Dumper(yaml.CSafeDumper):
-    """Also quotes the strings that Go reads as booleans or numbers and PyYAML does not."""
-
-
-_Dumper.add_implicit_resolver("tag:yaml.org,2002:bool", re.compile(r"[yYnN]$"), list("yYnN"))
-_Dumper.add_implicit_resolver(
-    "tag:yaml.org,2002:float", re.compile(r"[-+]?[\d.][\d._]*([eE][-+]?\d+)?$|0o\d+$"), list("+-.0123456789")
-)
