@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.reports.escape import clipped, printable
-from bot.reports.wording import open_findings
+from bot.reports.wording import open_findings, plain_text
 from rules.report import Report
 from rules.rule import Level
 
@@ -20,8 +20,7 @@ def annotations(report: Report) -> Iterator[str]:
         properties = {"title": finding.rule}
         if finding.anchor:
             properties |= {"file": finding.anchor.path, "line": str(finding.anchor.line)}
-        message = "\n\n".join(filter(None, [finding.message, finding.help, finding.edit]))
-        yield annotation(level, message, **properties)
+        yield annotation(level, plain_text(finding), **properties)
 
 
 def annotation(level: Level, message: str, **properties: str) -> str:

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from textwrap import fill, indent
+from textwrap import indent
 from typing import Any
 
 from click import style
 
-from bot.reports.escape import block, cell, code, printable, prose
-from bot.reports.wording import ICONS
+from bot.reports.escape import block, cell, code, printable, prose, wrapped
+from bot.reports.wording import ICONS, by_level
 from rules.model.backport import Backport, Commit, Outcome
 from rules.report import Finding, Status
 from rules.rule import Level
@@ -61,11 +61,8 @@ def backports_text(backports: Sequence[Backport], show: Callable[[Finding], str]
     """Paragraphs for a terminal."""
     for each in backports:
         title = style(f"Backport to {' '.join(printable(each.target).split())}: {each.outcome}", bold=True)
-        paragraphs = [
-            fill(printable(paragraph), 98, break_on_hyphens=False, break_long_words=False)
-            for paragraph in (summary(each), *explanation(each))
-        ]
-        yield f"{title}\n" + indent("\n".join(paragraphs), "  ")
+        paragraphs = (wrapped(paragraph, "  ") for paragraph in (summary(each), *explanation(each)))
+        yield "\n".join([title, *paragraphs])
         yield from (indent(show(finding), "  ") for finding in each.findings)
         if each.commands:
             yield "  To backport by hand:\n" + indent(printable("\n".join(each.commands)), "      ")
@@ -83,7 +80,7 @@ def summary(backport: Backport) -> str:
         return f"Conflicts in {count(len(backport.conflicts), 'file')}{first}."
     levels = Counter(each.level for each in backport.findings if each.status is Status.NEW)
     fixed = sum(each.status is Status.FIXED for each in backport.findings)
-    parts = [count(levels[level], str(level)) for level in reversed(Level) if levels[level]]
+    parts = [by_level(levels)] * bool(levels)
     parts += [f"repairs {count(fixed, 'fault')} there"] * bool(fixed)
     said = ", ".join(parts) or "nothing found"
     return f"{said}{'; not all was checked' * bool(backport.unchecked)}.".capitalize()

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from html import escape
+from textwrap import fill, indent
 
+TERMINAL_WIDTH = 100
 # GitHub links or notifies on these even after a backslash, but not inside a code span.
 _LIVE_WORD = re.compile(r"@|#\d|://|www\.|GH-\d|:\w+:", re.IGNORECASE)
 _MARKUP = re.compile(r"([\\*_\[\]<>&|~$!])")
@@ -17,6 +19,12 @@ def printable(text: str) -> str:
         "\N{REPLACEMENT CHARACTER}" if unicodedata.category(each)[0] == "C" and each not in "\n\t" else each
         for each in text
     )
+
+
+def wrapped(paragraph: str, margin: str = "") -> str:
+    """For a terminal. Names and paths stay whole, so that they can be copied."""
+    lines = fill(printable(paragraph), TERMINAL_WIDTH, break_on_hyphens=False, break_long_words=False)
+    return indent(lines, margin)
 
 
 def clipped(text: str, most: int) -> str:

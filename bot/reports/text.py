@@ -1,17 +1,16 @@
 """The report for a terminal."""
 
 from collections.abc import Iterable, Iterator
-from textwrap import fill, indent
+from textwrap import indent
 
 from click import style
 
 from bot.reports.backports import backports_text
-from bot.reports.escape import printable
+from bot.reports.escape import printable, wrapped
 from bot.reports.wording import conflict_notice, headline, label, place, toleration_line, waived
 from rules.report import Finding, Report, Status
 from rules.rule import Level
 
-WIDTH = 100
 _COLOURS = {Level.ERROR: "red", Level.WARNING: "yellow", Level.NOTE: "blue"}
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 
@@ -22,7 +21,7 @@ def text(report: Report) -> str:
     edges = (_row(f"{_SIGNS[e.change]} {e.source} → {e.target}", e.presets) for e in changes.edges)
     releases = (_row(f"{_SIGNS[r.change]} {r.namespace}/{r.name}", r.presets) for r in changes.releases)
     parts = [
-        *([_wrapped(conflict_notice(report))] if report.conflicts else []),
+        *([wrapped(conflict_notice(report))] if report.conflicts else []),
         *map(_finding, report.findings),
         *backports_text(report.backports, _finding),
         *_section("Releases", releases),
@@ -39,13 +38,13 @@ def text(report: Report) -> str:
 def _finding(finding: Finding) -> str:
     colour = "green" if finding.status is Status.FIXED else _COLOURS[finding.level]
     level = style(label(finding), fg=colour, bold=finding.status is Status.NEW)
-    lines = [f"{level} {finding.rule} {_flat(place(finding))}".rstrip(), _wrapped(finding.message, "  ")]
+    lines = [f"{level} {finding.rule} {_flat(place(finding))}".rstrip(), wrapped(finding.message, "  ")]
     if finding.presets:
-        lines.append(_wrapped(f"Presets: {', '.join(finding.presets)}", "  "))
+        lines.append(wrapped(f"Presets: {', '.join(finding.presets)}", "  "))
     if finding.waiver:
-        lines.append(_wrapped(waived(finding.waiver), "  "))
+        lines.append(wrapped(waived(finding.waiver), "  "))
     elif finding.status is not Status.FIXED:
-        lines += [_wrapped(finding.help, "  "), indent(printable(finding.edit), "      ")]
+        lines += [wrapped(finding.help, "  "), indent(printable(finding.edit), "      ")]
     return "\n".join(filter(None, lines))
 
 
@@ -60,7 +59,3 @@ def _row(what: str, presets: tuple[str, ...]) -> str:
 
 def _flat(line: str) -> str:
     return printable(line).replace("\n", " ")
-
-
-def _wrapped(paragraph: str, margin: str = "") -> str:
-    return indent(fill(printable(paragraph), WIDTH, break_on_hyphens=False, break_long_words=False), margin)

@@ -15,12 +15,15 @@ ONLY_LAYOUT = "It differs only in layout, or in what is not shown."
 def headline(report: Report) -> str:
     """The verdict in one line, with no text from the repository."""
     levels = Counter(finding.level for finding in open_findings(report))
-    tally = ", ".join(count(levels[level], str(level)) for level in reversed(Level) if levels[level])
     verdict = "Blocked" if report.conclusion == "failure" else "Advisory" if levels[Level.ERROR] else "Passed"
     fixed = len(report.having(Status.FIXED))
     accepted = len(report.having(Status.NEW)) - levels.total()
-    parts = [tally, accepted and f"{accepted} waived", fixed and f"fixes {count(fixed, 'fault')}"]
+    parts = [by_level(levels), accepted and f"{accepted} waived", fixed and f"fixes {count(fixed, 'fault')}"]
     return f"{verdict}: {'; '.join(str(part) for part in parts if part) or 'nothing found'}"
+
+
+def by_level(levels: Counter[Level]) -> str:
+    return ", ".join(count(levels[level], str(level)) for level in reversed(Level) if levels[level])
 
 
 def scope(report: Report) -> str:
@@ -75,6 +78,11 @@ def conflict_notice(report: Report) -> str:
 def label(finding: Finding) -> str:
     state = "waived" if finding.waiver else "" if finding.status is Status.NEW else finding.status
     return f"{state} {finding.level}".strip()
+
+
+def plain_text(finding: Finding) -> str:
+    """For an annotation, which GitHub shows without markup."""
+    return "\n\n".join(filter(None, [finding.message, finding.help, finding.edit]))
 
 
 def waived(waiver: Waiver) -> str:

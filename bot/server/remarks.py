@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.github.model import Annotation, LineComment
 from bot.reports.escape import printable
 from bot.reports.inline import inline_comment, inline_fixed
+from bot.reports.wording import plain_text
 from rules.report import Anchor, Finding, Report, Status
 from rules.rule import Level
 
@@ -90,8 +91,7 @@ def _remark(finding: Finding) -> Remark:
 
 
 def _annotation(finding: Finding, anchor: Anchor, *, blocks: bool) -> Annotation:
-    """GitHub shows an annotation as plain text."""
-    message = printable("\n\n".join(filter(None, [finding.message, finding.help, finding.edit])))
+    message = printable(plain_text(finding))
     title = f"{finding.rule} ({finding.id})"
     return Annotation(
         anchor.path, anchor.line, "failure" if blocks else "warning", title, message[:LONGEST_ANNOTATION]
