@@ -28,13 +28,13 @@ class Race:
 
     def __init__(self, github: LoopbackGitHub, server: Server, clone: Path, folder: Path) -> None:
         self._github, self._server, self._clone, self._folder = github, server, clone, folder
-        self._hosted = github.add_repository("acme/platform", clone)
+        self.hosted = github.add_repository("acme/platform", clone)
         (folder / "description").touch()
 
     def run(self, merge: Merge, event: str) -> tuple[float, float]:
         """The seconds that the server took, and that the command did."""
         with self._github.delayed_webhooks():
-            pull = self._hosted.open_pull(self._head(merge), base=merge.base)
+            pull = self.hosted.open_pull(self._head(merge), base=merge.base)
         with self._github.hold("checks/update") as concluded:
             start = time.perf_counter()
             pull.announce(event)
