@@ -1,4 +1,7 @@
-"""Times the real server on loopback, from a webhook to its concluded check, beside the command line."""
+"""Times the real server on loopback, from a webhook to its concluded check, beside the command line.
+
+It needs a quiet machine: the server's workers run at a lower priority than the command does.
+"""
 
 import json
 import sys

@@ -51,6 +51,7 @@ def html(report: Report) -> str:
         rows=_rows,
         near=graph.drawing(_near(report.changes)[:MOST_DRAWN_EDGES], report.changes.graph.touched),
         whole=graph.drawing(_whole(report.changes)[:MOST_DRAWN_EDGES], report.changes.graph.touched),
+        undrawn=max(len(_whole(report.changes)) - MOST_DRAWN_EDGES, 0),
         node_height=graph.HEIGHT,
         style=Markup(style),
         script=Markup(script),

@@ -99,3 +99,12 @@ def test_an_object_too_long_for_the_page_is_named(show):
     find = show(html(report(changes=Changes(objects=objects))))
     assert texts(find(".object summary b")) == ["ConfigMap settings"]
     assert "ConfigMap huge" in find("#diff > .aside")[0].text
+
+
+def test_a_graph_that_is_too_large_says_what_it_leaves_out(monkeypatch):
+    edges = tuple(Edge("packages", name, "base", "added") for name in "abc")
+    large = report(changes=Changes(edges=edges))
+    assert "Dependencies left out" not in html(large)
+
+    monkeypatch.setattr("bot.reports.html.MOST_DRAWN_EDGES", 1)
+    assert "Dependencies left out: 2." in html(large)
