@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from rules.model.release import ReleaseKey
 from rules.report import Finding, Status
-from rules.rule import Level, Problem, Rule, Side
+from rules.rule import Level, Problem, Remedy, Rule, Side
 from rules.words import listing, quote
 
 
@@ -42,15 +42,19 @@ class Cause:
             sentences.append(f"{worst.victims.lead} {listing(shown.victims)}.")
         if options := list({preset.option: None for preset in presets if preset.option}):
             sentences.append(f"This shows with {listing(options, most=4)}.")
+        try:
+            remedy = worst.help() if callable(worst.help) else Remedy(worst.help, worst.edit, worst.patch)
+        except Exception as error:
+            return _crash(self.rule, error)
         return Finding(
             id=self.id,
             rule=self.rule,
             level=worst.level,
             status=status,
             message=" ".join(sentences),
-            help=worst.help,
-            edit=worst.edit,
-            patch=worst.patch,
+            help=remedy.advice,
+            edit=remedy.edit,
+            patch=remedy.patch,
             presets=tuple(sorted({preset.name for preset in presets})),
             location=worst.location,
             options=tuple(options),
@@ -65,16 +69,16 @@ def causes(rules: Iterable[Rule], side: Side) -> tuple[dict[str, Cause], list[Fi
         try:
             problems = list(rule.check(side))
         except Exception as error:  # whatever broke the rule, the check must not pass by accident
-            crashes.append(_crash(rule, error))
+            crashes.append(_crash(rule.id, error))
             continue
         for problem in problems:
-            finding_id = _finding_id(rule, problem.key)
+            finding_id = _finding_id(rule.id, problem.key)
             found.setdefault(finding_id, Cause(rule.id, finding_id)).problems.append(_capped(problem))
     return found, crashes
 
 
-def _finding_id(rule: Rule, key: tuple[object, ...]) -> str:
-    return hashlib.sha256(repr([rule.id, *map(str, key)]).encode()).hexdigest()[:12]
+def _finding_id(rule: str, key: tuple[object, ...]) -> str:
+    return hashlib.sha256(repr([rule, *map(str, key)]).encode()).hexdigest()[:12]
 
 
 def _capped(problem: Problem) -> Problem:
@@ -83,7 +87,7 @@ def _capped(problem: Problem) -> Problem:
     return problem
 
 
-def _crash(rule: Rule, error: Exception) -> Finding:
+def _crash(rule: str, error: Exception) -> Finding:
     problem = Problem(
         key=("crashed",),
         level=Level.ERROR,
@@ -91,4 +95,4 @@ def _crash(rule: Rule, error: Exception) -> Finding:
         help="This is a fault in cozybot. Please report it with the two commit ids.",
         location=None,
     )
-    return Cause(rule.id, _finding_id(rule, problem.key), [problem]).finding(Status.NEW)
+    return Cause(rule, _finding_id(rule, problem.key), [problem]).finding(Status.NEW)

@@ -41,13 +41,20 @@ class Patch(NamedTuple):
     append: bool = False
 
 
+class Remedy(NamedTuple):
+    advice: str
+    edit: str = ""
+    patch: Patch | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Problem:
     # Names the cause. It must survive moved lines and rebases, and not depend on the preset.
     key: tuple[object, ...]
     level: Level
     message: str
-    help: str
+    # A remedy that takes a search is worked out only for a problem that is reported.
+    help: str | Callable[[], Remedy]
     location: Location | None
     # Lines to paste, where the fix can be computed.
     edit: str = ""

@@ -14,6 +14,7 @@ Passes: the same for `cache-rd`, which has one.
 
 from collections.abc import Iterator
 
+from rules.graph.waiting import has_own_packages
 from rules.model.preset import Preset
 from rules.rule import Level, Problem, preset_rule
 from rules.words import listing, quote
@@ -21,7 +22,7 @@ from rules.words import listing, quote
 
 @preset_rule("graph/ignored-values")
 def rule(preset: Preset) -> Iterator[Problem]:
-    for package in preset.packages.values():
+    for package in preset.packages.values() if has_own_packages(preset) else ():
         if not (package.variant and package.overridden):
             continue
         components = package.variant.components

@@ -13,7 +13,7 @@ Passes: the same, with `acme.backup` switched on wherever `acme.dashboard` is.
 
 from collections.abc import Iterator
 
-from rules.graph.waiting import package_graph
+from rules.graph.waiting import has_own_packages, package_waiters
 from rules.model.preset import Preset
 from rules.rule import Level, Problem, Victims, preset_rule
 from rules.words import quote
@@ -21,15 +21,17 @@ from rules.words import quote
 
 @preset_rule("graph/missing-package")
 def rule(preset: Preset) -> Iterator[Problem]:
+    if not has_own_packages(preset):
+        return
     wanted = {target for package in preset.packages.values() for target in package.depends_on}
     unreadable = {each.name for each in preset.malformed}
     # A name that no source has either is a misspelling, which is graph/unknown-reference's to report.
-    missing = sorted((wanted & preset.sources.keys()) - preset.packages.keys() - unreadable)
-    if not missing:
-        return
-    graph = preset.derived(package_graph)
-    for name in missing:
-        for package in (each for _, each in sorted(preset.packages.items()) if name in each.depends_on):
+    for name in sorted((wanted & preset.sources.keys()) - preset.packages.keys() - unreadable):
+        waiters = preset.derived(package_waiters)
+        told: set[str] = set()
+        for package in (preset.packages[each] for each in waiters.of(name)):
+            blocked = (package.name, *waiters.behind(package.name, but=told))
+            told.update(blocked)
             yield Problem(
                 key=(name,),
                 level=Level.ERROR,
@@ -37,8 +39,6 @@ def rule(preset: Preset) -> Iterator[Problem]:
                 help=f"Have the root chart emit {quote(name)} wherever it emits {quote(package.name)}, "
                 "or take it out of `dependsOn` there.",
                 location=package.depends_on[name],
-                victims=Victims(
-                    "A fresh install waits for good on", (package.name, *graph.blocked_by(package.name))
-                ),
+                victims=Victims("A fresh install waits for good on", blocked),
                 releases=package.releases,
             )

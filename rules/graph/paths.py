@@ -15,11 +15,6 @@ class Graph:
     def __init__(self, edges: Iterable[Edge]) -> None:
         self._graph: nx.DiGraph[str] = nx.DiGraph(sorted(edges))
 
-    def blocked_by(self, node: str) -> tuple[str, ...]:
-        """All that waits for the node, nearest first."""
-        layers = nx.bfs_layers(self._graph.reverse(copy=False), node) if node in self._graph else iter(())
-        return tuple(name for layer in layers for name in sorted(layer) if name != node)
-
     def circular_edges(self) -> set[Edge]:
         components = enumerate(nx.strongly_connected_components(self._graph))
         group = {node: number for number, nodes in components for node in nodes}

@@ -2,11 +2,13 @@
 
 import re
 
+from rules.model.derived import kept
 from rules.model.platform import Platform
 
 _COMMENT = re.compile(r"\{\{-? ?/\*.*?(?:\*/|\Z)|^[ \t]*#(?:(?!\{\{).)*?$", re.DOTALL | re.MULTILINE)
 
 
+@kept
 def root_templates(platform: Platform) -> str:
     """All of them as one text, without comments. Files that they print or pass to `tpl` count too."""
     files = platform.files.below(platform.profile.root_chart)

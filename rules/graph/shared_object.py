@@ -14,14 +14,15 @@ Passes:
     metadata: {name: {{ .Release.Name }}-reader}
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
 from rules.manifest.scope import scope_of
+from rules.model.derived import kept
 from rules.model.manifest import VOLATILE, ObjectId
 from rules.model.preset import Owned, Preset
-from rules.model.release import Release, ReleaseKey
+from rules.model.release import Release, ReleaseKey, Render
 from rules.rule import Level, Problem, Side, Victims, side_rule
 from rules.words import quote
 
@@ -49,10 +50,19 @@ def rule(side: Side) -> Iterator[Problem]:
 
 def _namesakes(suspects: list[Release], preset: Preset) -> dict[ObjectId, dict[ReleaseKey, Owned]]:
     """`Preset.owners` identifies every object, which takes too long for each option of a check."""
-    names = {each.name for release in suspects for each in release.objects if VOLATILE not in each.name}
+    names = {name for release in suspects for name in _names(release.render)}
+    holders = Counter(
+        name for each in (preset.local if names else ()) for name in _names(each.render) & names
+    )
+    shared = {name for name, count in holders.items() if count > 1 and name and VOLATILE not in name}
     found: dict[ObjectId, dict[ReleaseKey, Owned]] = defaultdict(dict)
-    for release in preset.local if names else ():
-        for manifest in release.objects:
-            if manifest.name in names and manifest.name and not (manifest.hooks or manifest.in_crds_folder):
+    for release in preset.local if shared else ():
+        for manifest in release.objects if not shared.isdisjoint(_names(release.render)) else ():
+            if manifest.name in shared and not (manifest.hooks or manifest.in_crds_folder):
                 found[preset.identify(manifest)][release.key] = Owned(release, manifest)
     return found
+
+
+@kept
+def _names(render: Render) -> frozenset[str]:
+    return frozenset(each.name for each in render.objects)

@@ -16,6 +16,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from rules.graph.waiting import has_own_packages
 from rules.model.location import Location
 from rules.model.package import Package, Variant
 from rules.model.preset import Preset
@@ -34,7 +35,7 @@ class Unknown(NamedTuple):
 
 @side_rule("graph/unknown-reference")
 def rule(side: Side) -> Iterator[Problem]:
-    for preset in side.platform.presets.values():
+    for preset in filter(has_own_packages, side.platform.presets.values()):
         for package in preset.packages.values():
             for unknown in _in_package(package, preset):
                 yield _problem(unknown, package.name, Level.ERROR, preset)

@@ -1,17 +1,13 @@
 """Who waits for whom."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Set
 from graphlib import CycleError, TopologicalSorter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rules.model.location import Location
 from rules.model.preset import Preset
 from rules.model.release import Role
-
-if TYPE_CHECKING:
-    from rules.graph.paths import Graph
 
 Edge = tuple[str, str]
 
@@ -42,23 +38,45 @@ def release_waits(preset: Preset) -> dict[Edge, Wait]:
     return waits
 
 
-def has_cycle(edges: Iterable[Edge]) -> bool:
+def endless(waits: dict[Edge, Wait]) -> dict[Edge, Wait]:
+    """The waits for what is on a cycle, or behind one."""
     sorter: TopologicalSorter[str] = TopologicalSorter()
-    for edge in edges:
+    for edge in waits:
         sorter.add(*edge)
     try:
         sorter.prepare()
     except CycleError:
-        return True
-    return False
+        finished: set[str] = set()
+        while ready := sorter.get_ready():
+            finished.update(ready)
+            sorter.done(*ready)
+        return {edge: wait for edge, wait in waits.items() if edge[1] not in finished}
+    return {}
 
 
-def graph_of(edges: Iterable[Edge]) -> Graph:
-    # networkx takes longer to import than all rules take to run, and only a fault needs it.
-    from rules.graph.paths import Graph
+class Waiters:
+    def __init__(self, edges: Iterable[Edge]) -> None:
+        self._direct: dict[str, set[str]] = defaultdict(set)
+        for source, target in edges:
+            self._direct[target].add(source)
 
-    return Graph(edges)
+    def of(self, name: str) -> list[str]:
+        return sorted(self._direct.get(name, ()))
+
+    def behind(self, name: str, but: Set[str] = frozenset()) -> list[str]:
+        """All that waits for it, nearest first. The search does not enter `but`."""
+        found, layer = dict.fromkeys([name]), [name]
+        while layer:
+            waiting = {each for target in layer for each in self._direct.get(target, ())}
+            layer = sorted(each for each in waiting if each not in found and each not in but)
+            found.update(dict.fromkeys(layer))
+        return list(found)[1:]
 
 
-def package_graph(preset: Preset) -> Graph:
-    return graph_of(package_waits(preset))
+def package_waiters(preset: Preset) -> Waiters:
+    return Waiters(package_waits(preset))
+
+
+def has_own_packages(preset: Preset) -> bool:
+    """Most options leave the Packages as they are, and can only repeat the preset's faults in them."""
+    return preset.unchanged is None or preset.packages != preset.unchanged.packages

@@ -1,9 +1,10 @@
-"""Lets rules share what they work out from one preset or one change."""
+"""Lets rules share what they work out from one preset, change, render or object."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, wraps
 from typing import Self, TypeVar, cast
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 
@@ -17,3 +18,17 @@ class Derives:
     @cached_property
     def _derived(self) -> dict[object, object]:
         return {}
+
+
+def kept(make: Callable[[S], T]) -> Callable[[S], T]:
+    """Keeps the result on the argument, such as a Render, which presets, options and sides all share."""
+    name = f"{make.__module__}.{make.__qualname__}"
+
+    @wraps(make)
+    def once(subject: S) -> T:
+        results: dict[str, T] = subject.__dict__
+        if name not in results:
+            results[name] = make(subject)
+        return results[name]
+
+    return once

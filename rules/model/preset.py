@@ -122,5 +122,12 @@ class Preset(Derives):
         return dict(owners)
 
     def of_kind(self, group: str, kind: str) -> Iterator[Owned]:
-        for release in self.local:
-            yield from (Owned(release, manifest) for manifest in release.render.of_kind(group, kind))
+        if (group, kind) not in self._by_kind:
+            self._by_kind[group, kind] = [
+                Owned(release, each) for release in self.local for each in release.render.of_kind(group, kind)
+            ]
+        return iter(self._by_kind[group, kind])
+
+    @cached_property
+    def _by_kind(self) -> dict[tuple[str, str], list[Owned]]:
+        return {}

@@ -15,14 +15,18 @@ Passes: the same, with a `dependsOn` on that release, or with `optional: true`.
 from collections import defaultdict
 from collections.abc import Iterator
 
+from rules.model.derived import kept
 from rules.model.hooks import at_install, comes_after_hook, holds_back_install
+from rules.model.manifest import Manifest
 from rules.model.pods import BUILT_IN_WORKLOADS, is_awaited, pods
 from rules.model.preset import Preset
-from rules.model.release import Release
+from rules.model.release import Release, Render
 from rules.order.mounts import Mount, mounts
 from rules.order.needs import Need, consumers, races_and_hangs
 from rules.rule import Level, Problem, Side, side_rule
 from rules.words import quote
+
+_WORKLOAD_KINDS = {kind for _, kind in BUILT_IN_WORKLOADS}
 
 
 @side_rule("order/late-mount")
@@ -34,9 +38,9 @@ def rule(side: Side) -> Iterator[Problem]:
 
 
 def _own_mounts(preset: Preset, release: Release) -> Iterator[Problem]:
-    hooks = [each for each in release.objects if each.hooks and holds_back_install(each)]
+    hooks = [each for each in _workloads(release.render) if each.hooks and holds_back_install(each)]
     for hook in hooks:
-        for mount in (mount for pod in pods(hook) for mount in mounts(pod.spec)):
+        for mount in _awaited_mounts(hook):
             if comes_after_hook(preset, release, hook, *mount):
                 yield Problem(
                     key=(release.key, *mount),
@@ -52,26 +56,46 @@ def _own_mounts(preset: Preset, release: Release) -> Iterator[Problem]:
 
 
 def _needs(preset: Preset, release: Release) -> Iterator[Need]:
-    holders = preset.derived(_holders)
-    for manifest in release.objects:
+    for manifest in _workloads(release.render):
         # Most namespaces have one release, whose workloads then need not be decoded.
-        there = holders.get(manifest.namespace, {})
-        if (manifest.group, manifest.kind) not in BUILT_IN_WORKLOADS or all(
-            each is release for found in there.values() for each in found
-        ):
+        there = preset.derived(_holders).get(manifest.namespace, {})
+        if all(each is release for found in there.values() for each in found):
             continue
-        if at_install(manifest) and is_awaited(manifest):
-            for mount in (mount for pod in pods(manifest) for mount in mounts(pod.spec)):
+        for mount in _awaited_mounts(manifest):
+            if mount in there and not any(each is release for each in there[mount]):
                 what = f"the {mount.kind} {quote(f'{manifest.namespace}/{mount.name}')}"
-                yield Need(preset, release, there.get(mount, ()), what, manifest.at("spec", mount.name))
+                yield Need(preset, release, there[mount], what, manifest.at("spec", mount.name))
+
+
+@kept
+def _workloads(render: Render) -> list[Manifest]:
+    return [
+        each
+        for each in render.objects
+        if each.kind in _WORKLOAD_KINDS and (each.group, each.kind) in BUILT_IN_WORKLOADS and at_install(each)
+    ]
+
+
+@kept
+def _awaited_mounts(workload: Manifest) -> list[Mount]:
+    return [mount for pod in pods(workload) for mount in mounts(pod.spec)] if is_awaited(workload) else []
 
 
 def _holders(preset: Preset) -> dict[str, dict[Mount, list[Release]]]:
     """By namespace, without what is there anyway."""
-    given = {(each.namespace, each.kind, each.name) for each in preset.given_objects}
+    given = {(each.namespace, Mount(each.kind, each.name)) for each in preset.given_objects}
     holders: dict[str, dict[Mount, list[Release]]] = defaultdict(lambda: defaultdict(list))
-    for kind in "Secret", "ConfigMap":
-        for release, manifest in preset.of_kind("", kind):
-            if (manifest.namespace, kind, manifest.name) not in given:
-                holders[manifest.namespace][Mount(kind, manifest.name)].append(release)
+    for release in preset.local:
+        for namespace, mount in _mountable(release.render):
+            if (namespace, mount) not in given:
+                holders[namespace][mount].append(release)
     return holders
+
+
+@kept
+def _mountable(render: Render) -> list[tuple[str, Mount]]:
+    return [
+        (each.namespace, Mount(kind, each.name))
+        for kind in ("Secret", "ConfigMap")
+        for each in render.of_kind("", kind)
+    ]

@@ -38,10 +38,10 @@ def rule(side: Side) -> Iterator[Problem]:
     for preset in side.platform.presets.values():
         if preset.malformed or any(each.chart for each in preset.unrendered):
             continue
-        providers = preset.derived(Providers)
         # Switching a bundle off changes none of the releases that are left, so then all are looked at.
         for release in consumers(preset, everything=preset.lost_releases):
             for manifest in filter(at_install, custom_resources(preset, release)):
+                providers = preset.derived(Providers)
                 # A chart from elsewhere may bring a whole group, but hardly one more kind of a known one.
                 provable = preset.complete or providers.has_group(manifest.group)
                 if provable and not providers.of_kind(manifest.group, manifest.kind):

@@ -23,10 +23,10 @@ class Mount(NamedTuple):
 
 def mounts(pod_spec: dict[str, Any]) -> Iterator[Mount]:
     for holder in _holders(pod_spec):
-        for field, kind in _SOURCES.items():
+        for field in filter(_SOURCES.__contains__, holder if isinstance(holder, dict) else ()):
             name = text(holder, field, "secretName") or text(holder, field, "name")
             if name and not dig(holder, field, "optional"):
-                yield Mount(kind, name)
+                yield Mount(_SOURCES[field], name)
 
 
 def _holders(pod_spec: dict[str, Any]) -> Iterator[Any]:

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
+from rules.model.derived import kept
 from rules.model.hooks import at_install
 from rules.model.manifest import Manifest
 from rules.model.preset import Preset
-from rules.model.release import Release
+from rules.model.release import Release, Render
 
 
 def creators(preset: Preset) -> dict[str, list[Release]]:
@@ -22,12 +24,22 @@ def creators(preset: Preset) -> dict[str, list[Release]]:
 
 def foreign_objects(preset: Preset, release: Release) -> Iterator[Manifest]:
     """The first object in each namespace but the release's own, which exists by the time that it runs."""
-    first: dict[str, Manifest] = {}
-    for manifest in release.objects:
-        if manifest.namespace not in (release.key.namespace, release.target.namespace) and at_install(
-            manifest
-        ):
-            api = preset.apis.find(manifest.api_version, manifest.kind)
-            if api and api.namespaced:
-                first.setdefault(manifest.namespace, manifest)
-    return iter(first.values())
+    for namespace, manifests in _by_namespace(release.render).items():
+        if namespace not in (release.key.namespace, release.target.namespace):
+            yield from islice(
+                (each for each in manifests if at_install(each) and _namespaced(preset, each)), 1
+            )
+
+
+def _namespaced(preset: Preset, manifest: Manifest) -> bool:
+    kind = manifest.api_version, manifest.kind
+    api = preset.given_apis.find(*kind) or preset.apis.find(*kind)
+    return api is not None and api.namespaced
+
+
+@kept
+def _by_namespace(render: Render) -> dict[str, list[Manifest]]:
+    found = defaultdict(list)
+    for manifest in render.objects:
+        found[manifest.namespace].append(manifest)
+    return found

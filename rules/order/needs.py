@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from rules.model.location import Location
 from rules.model.platform import Platform
@@ -25,10 +26,7 @@ class Need:
     @property
     def comes_late(self) -> bool:
         """Whether it has providers, and none is certain to come first."""
-        if not self.providers or any(map(self._is_another_application, self.providers)):
-            return False
-        in_time = {self.consumer.key, self.preset.root.key, *self.preset.ordering.before(self.consumer.key)}
-        return in_time.isdisjoint(each.key for each in self.providers)
+        return bool(self.providers) and not any(map(self._is_in_time, self.providers))
 
     @property
     def hangs(self) -> bool:
@@ -40,6 +38,17 @@ class Need:
         provider = self.providers[0]
         return quote(provider) + (f" (Package {quote(provider.package)})" if provider.package else "")
 
+    def _is_in_time(self, provider: Release) -> bool:
+        ordering, key = self.preset.ordering, self.consumer.key
+        # The search through all that comes before goes last, since it is seldom needed.
+        return (
+            provider.key in (key, self.preset.root.key)
+            or any(each.target == provider.key for each in self.consumer.depends_on)
+            or (ordering.in_platform(provider.key) and not ordering.in_platform(key))
+            or self._is_another_application(provider)
+            or provider.key in ordering.before(key)
+        )
+
     def _is_another_application(self, provider: Release) -> bool:
         """A tenant makes its applications in the order that they need."""
         owner = self.preset.outermost(provider)
@@ -48,14 +57,11 @@ class Need:
     def problem(self, platform: Platform, level: Level, message: str, *, shared: bool = False) -> Problem:
         """`shared` makes it one finding with all others that have this provider."""
         provider = self.providers[0]
-        advice, edit, patch = remedy(platform, self.preset, self.consumer, provider)
         return Problem(
             key=(provider.key,) if shared else (provider.key, self.consumer.key),
             level=level,
             message=message,
-            help=advice,
-            edit=edit,
-            patch=patch,
+            help=partial(remedy, platform, self.preset, self.consumer, provider),
             location=self.location,
             victims=Victims("That delays", (str(self.consumer),)) if shared else None,
             releases=(self.consumer.key, provider.key),
@@ -66,11 +72,18 @@ class Need:
 Needs = Callable[[Preset, Release], Iterator[Need]]
 
 
-def consumers(preset: Preset, *, everything: bool = False) -> Iterator[Release]:
+def consumers(preset: Preset, *, everything: bool = False) -> list[Release]:
     """A release behind a missing Package never starts, and that is the only thing to say of it."""
-    for release in preset.local if everything else preset.judged:
-        if not (release.remote or release.role is Role.SPARE or release.package in preset.stuck):
-            yield release
+    return _starting(preset, preset.local) if everything else preset.derived(_judged_consumers)
+
+
+def _judged_consumers(preset: Preset) -> list[Release]:
+    return _starting(preset, preset.judged)
+
+
+def _starting(preset: Preset, releases: Sequence[Release]) -> list[Release]:
+    here = (each for each in releases if not each.remote and each.role is not Role.SPARE)
+    return [each for each in here if each.package not in preset.stuck]
 
 
 def late_needs(platform: Platform, needs: Needs) -> Iterator[Need]:

@@ -1,29 +1,24 @@
 """Which releases bring a type."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from rules.model.api import ANY_KIND, Api
+from rules.model.api import ANY_KIND, Api, ApiSet
+from rules.model.derived import kept
 from rules.model.manifest import Manifest
 from rules.model.preset import Preset
-from rules.model.release import Release
+from rules.model.release import Release, Render
 
 
 class Providers:
     """Versions are not told apart here. One that is not served is a fault of the manifest."""
 
     def __init__(self, preset: Preset) -> None:
-        self._given: dict[str, list[Api]] = defaultdict(list)
+        self._given = _by_group(preset.given_apis)
         self._brought: dict[str, list[tuple[Api, Release]]] = defaultdict(list)
-        for api in preset.given_apis:
-            self._given[api.group].append(api)
         for release in preset.local:
             for api in release.serves:
                 self._brought[api.group].append((api, release))
-
-    def is_given(self, group: str, kind: str) -> bool:
-        # Only Kubernetes' own types are given with a plural, and nothing adds to their groups.
-        return "." not in group or any(api.plural or api.covers(kind) for api in self._given.get(group, ()))
 
     def has_group(self, group: str) -> bool:
         return group in self._given or group in self._brought
@@ -46,10 +41,29 @@ class Providers:
         )
 
 
-def custom_resources(preset: Preset, release: Release) -> Iterator[Manifest]:
+def custom_resources(preset: Preset, release: Release) -> list[Manifest]:
     """The first object of each type that some release has to bring."""
-    providers = preset.derived(Providers)
+    given = _by_group(preset.given_apis)
+    return [
+        each
+        for group, each in _types(release.render)
+        # Only Kubernetes' own types are given with a plural, and nothing adds to their groups.
+        if group not in given or not any(api.plural or api.covers(each.kind) for api in given[group])
+    ]
+
+
+@kept
+def _types(render: Render) -> list[tuple[str, Manifest]]:
+    """One object of each, with its group. A group without a dot is Kubernetes' own."""
     first: dict[object, Manifest] = {}
-    for each in release.objects:
+    for each in render.objects:
         first.setdefault((each.api_version, each.kind, each.hooks), each)
-    return (each for each in first.values() if not providers.is_given(each.group, each.kind))
+    return [(group, each) for each in first.values() if "." in (group := each.group)]
+
+
+@kept
+def _by_group(apis: ApiSet) -> dict[str, list[Api]]:
+    found = defaultdict(list)
+    for api in apis:
+        found[api.group].append(api)
+    return dict(found)

@@ -1,24 +1,17 @@
 """The `dependsOn` line that orders one release after another, if such a line is safe."""
 
 from itertools import product
-from typing import NamedTuple
 
-from rules.graph.waiting import graph_of, has_cycle, package_waits
+from rules.graph.waiting import package_waiters
 from rules.model.declarations import waits_for_pods
 from rules.model.package import Package
 from rules.model.platform import Platform
 from rules.model.preset import Preset
 from rules.model.release import Release, Role
-from rules.rule import Patch
+from rules.rule import Patch, Remedy
 from rules.words import listing, quote
 
 _CHECKED = "That adds no cycle, and every preset stays closed."
-
-
-class Remedy(NamedTuple):
-    advice: str
-    edit: str = ""
-    patch: Patch | None = None
 
 
 def remedy(platform: Platform, preset: Preset, consumer: Release, provider: Release) -> Remedy:
@@ -93,17 +86,9 @@ def _makes_cycle(preset: Preset, waiter: Release, awaited: Release) -> bool:
     package, wanted = _package(waiter, preset), _package(awaited, preset)
     waiters, targets = [waiter.key], [awaited.key]
     if package and wanted and package is not wanted:
-        if _closes_a_circle(preset, package, wanted):
+        if wanted.name in preset.derived(package_waiters).behind(package.name):
             return True
         waiters, targets = list(package.releases), list(wanted.releases)
     return any(
         not preset.ordering.awaited(key).isdisjoint(waiters) for key in targets if key in preset.releases
-    )
-
-
-def _closes_a_circle(preset: Preset, package: Package, wanted: Package) -> bool:
-    waits = package_waits(preset)
-    # The first test is quick, and nearly always settles it.
-    return has_cycle([*waits, (package.name, wanted.name)]) and wanted.name in graph_of(waits).blocked_by(
-        package.name
     )

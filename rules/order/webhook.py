@@ -19,10 +19,12 @@ Passes: the same, with
 from collections.abc import Iterator
 from typing import Any
 
+from rules.model.derived import kept
 from rules.model.fields import mapping
 from rules.model.manifest import Manifest, mappings, text
 from rules.model.pods import pods
 from rules.model.preset import Preset
+from rules.model.release import Render
 from rules.order.admission import GROUP, Creation, covers, intercepts
 from rules.order.mounts import mounts
 from rules.order.needs import consumers
@@ -36,30 +38,35 @@ _NAME_LABEL = "kubernetes.io/metadata.name"
 @preset_rule("order/webhook")
 def rule(preset: Preset) -> Iterator[Problem]:
     for release in consumers(preset):
-        for kind in "ValidatingWebhookConfiguration", "MutatingWebhookConfiguration":
-            for manifest in release.render.of_kind(GROUP, kind):
-                for _, webhook in mappings(manifest.body, "webhooks"):
-                    if blocked := _blocked(preset, webhook):
-                        namespace, name = (
-                            text(webhook, "clientConfig", "service", "namespace"),
-                            text(webhook, "name"),
-                        )
-                        yield Problem(
-                            key=(manifest, name),
-                            level=Level.ERROR,
-                            message=f"The webhook {quote(name)} of {quote(release)} fails closed, and "
-                            f"intercepts the {blocked} of its own backend. Once down, that cannot start.",
-                            help=f"Keep the webhook out of the namespace {quote(namespace)}.",
-                            edit="namespaceSelector:\n  matchExpressions:\n"
-                            f"  - {{key: {_NAME_LABEL}, operator: NotIn, values: [{namespace}]}}",
-                            location=manifest.at("webhooks", name),
-                            releases=(release.key,),
-                        )
+        for manifest, webhook in _strict_webhooks(release.render):
+            if blocked := _blocked(preset, webhook):
+                namespace, name = text(webhook, "clientConfig", "service", "namespace"), text(webhook, "name")
+                yield Problem(
+                    key=(manifest, name),
+                    level=Level.ERROR,
+                    message=f"The webhook {quote(name)} of {quote(release)} fails closed, and "
+                    f"intercepts the {blocked} of its own backend. Once down, that cannot start.",
+                    help=f"Keep the webhook out of the namespace {quote(namespace)}.",
+                    edit="namespaceSelector:\n  matchExpressions:\n"
+                    f"  - {{key: {_NAME_LABEL}, operator: NotIn, values: [{namespace}]}}",
+                    location=manifest.at("webhooks", name),
+                    releases=(release.key,),
+                )
+
+
+@kept
+def _strict_webhooks(render: Render) -> list[tuple[Manifest, dict[str, Any]]]:
+    """Those that fail closed on something that a backend needs."""
+    return [
+        (manifest, webhook)
+        for kind in ("ValidatingWebhookConfiguration", "MutatingWebhookConfiguration")
+        for manifest in render.of_kind(GROUP, kind)
+        for _, webhook in mappings(manifest.body, "webhooks")
+        if webhook.get("failurePolicy") != "Ignore" and any(covers(webhook, *each) for each in _NEEDED)
+    ]
 
 
 def _blocked(preset: Preset, webhook: dict[str, Any]) -> str | None:
-    if webhook.get("failurePolicy") == "Ignore" or not any(covers(webhook, *each) for each in _NEEDED):
-        return None
     namespace, name = (text(webhook, "clientConfig", "service", key) for key in ("namespace", "name"))
     known = [*preset.given_objects, *(each for _, each in preset.of_kind("", "Namespace"))]
     namespace_labels = {_NAME_LABEL: namespace}

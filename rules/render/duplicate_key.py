@@ -16,9 +16,11 @@ Passes:
 
 from collections.abc import Iterator
 
+from rules.model.derived import kept
 from rules.model.location import dotted
+from rules.model.manifest import Manifest
 from rules.model.preset import Preset
-from rules.model.release import Role
+from rules.model.release import Render, Role
 from rules.rule import Level, Problem, preset_rule
 from rules.words import quote
 
@@ -26,7 +28,7 @@ from rules.words import quote
 @preset_rule("render/duplicate-key")
 def rule(preset: Preset) -> Iterator[Problem]:
     for release in preset.judged:
-        for manifest in release.objects:
+        for manifest in _with_duplicates(release.render):
             for pointer in manifest.duplicate_keys:
                 outcome = "Only the last counts" if manifest.in_crds_folder else "Flux fails the install"
                 certain = not manifest.in_crds_folder and release.role is not Role.SPARE
@@ -40,3 +42,8 @@ def rule(preset: Preset) -> Iterator[Problem]:
                     location=manifest.at(*pointer, pointer[-1]),
                     releases=(release.key,),
                 )
+
+
+@kept
+def _with_duplicates(render: Render) -> list[Manifest]:
+    return [each for each in render.objects if each.duplicate_keys]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rules.diff.pairs import changed_objects, preset_pairs
 from rules.model.change import Change
+from rules.model.derived import kept
 from rules.model.manifest import Manifest
 from rules.model.pods import Pod, pods
 from rules.model.preset import Preset
@@ -64,7 +65,12 @@ class Move(NamedTuple):
             yield f"now asks for nodes with {listing(unknown)}, which no pool is known to have"
 
 
-def moves(change: Change) -> Iterator[Move]:
+@kept
+def moves(change: Change) -> list[Move]:
+    return list(_moves(change))
+
+
+def _moves(change: Change) -> Iterator[Move]:
     """Under an option, only the workloads that have not moved in a preset as it is."""
     plain: set[tuple[object, ...]] = set()
     installed = {key for preset in change.base.plain_presets for key in preset.releases}

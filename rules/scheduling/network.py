@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rules.model.derived import kept
 from rules.model.preset import Preset
 from rules.model.profile.scheduling import NetworkPlugin
 from rules.model.release import Release, Role
@@ -12,6 +13,7 @@ class Plugin(NamedTuple):
     settings: NetworkPlugin
 
 
+@kept
 def plugins(preset: Preset) -> list[Plugin]:
     """Empty where the cluster comes with a network."""
     known = preset.profile.scheduling.network_plugins

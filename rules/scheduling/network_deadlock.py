@@ -24,6 +24,7 @@ Passes:
 from collections.abc import Iterator
 
 from rules.model.declarations import waits_for_pods
+from rules.model.derived import kept
 from rules.model.hooks import at_install, holds_back_install
 from rules.model.pods import is_awaited
 from rules.model.preset import Preset
@@ -37,8 +38,12 @@ from rules.words import listing, quote
 
 @preset_rule("scheduling/network-deadlock")
 def rule(preset: Preset) -> Iterator[Problem]:
-    found = plugins(preset)
     judged = {release.key for release in preset.judged}
+    plain = preset.unchanged
+    # An option that adds no release and reaches none up to a plugin needs no ordering of its own.
+    if plain and judged <= plain.releases.keys() and judged.isdisjoint(_up_to_plugins(plain)):
+        return
+    found = plugins(preset)
     told: set[tuple[object, ...]] = set()
     for plugin in sorted(found, key=lambda each: len(preset.ordering.before(each.release.key))):
         before = preset.ordering.before(plugin.release.key)
@@ -49,6 +54,12 @@ def rule(preset: Preset) -> Iterator[Problem]:
             if workload.key not in told and (problem := _problem(preset, plugin, workload, first=first)):
                 told.add(workload.key)
                 yield problem
+
+
+@kept
+def _up_to_plugins(preset: Preset) -> set[ReleaseKey]:
+    keys = [each.release.key for each in plugins(preset)]
+    return {preset.root.key, *keys}.union(*map(preset.ordering.before, keys))
 
 
 def _needed(preset: Preset, plugin: Plugin) -> Iterator[Workload]:

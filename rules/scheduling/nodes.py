@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from rules.model.derived import kept
 from rules.model.preset import Preset
 
 
@@ -31,6 +32,7 @@ class Node(NamedTuple):
     taints: tuple[Taint, ...]
 
 
+@kept
 def nodes(preset: Preset) -> list[Node]:
     return [
         Node(pool.name, {**dict.fromkeys(pool.absent_labels), **pool.labels}, parsed(pool.taints))

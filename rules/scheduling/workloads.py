@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from rules.model.derived import kept
 from rules.model.hooks import is_test
 from rules.model.location import Location, dotted
 from rules.model.manifest import Manifest
 from rules.model.pods import Pod, is_idle, may_have_pods, pods
 from rules.model.preset import Preset
-from rules.model.release import Release, Role
+from rules.model.release import Release, Render, Role
 from rules.scheduling.matcher import Placement
 from rules.scheduling.nodes import nodes
 from rules.words import quote
@@ -61,12 +62,7 @@ class Workload:
 
 def workloads(release: Release, manifests: Iterable[Manifest]) -> Iterator[Workload]:
     """Without chart tests, what is scaled to zero or suspended, and pods that name their own node."""
-    for manifest in manifests:
-        if is_test(manifest):
-            continue
-        for pod in pods(manifest):
-            if not is_idle(manifest) and not pod.spec.get("nodeName"):
-                yield Workload(release, manifest, pod)
+    return (Workload(release, manifest, pod) for manifest in manifests for pod in _scheduled(manifest))
 
 
 def at_risk(preset: Preset) -> list[Workload]:
@@ -77,13 +73,22 @@ def at_risk(preset: Preset) -> list[Workload]:
 def _at_risk(preset: Preset) -> list[Workload]:
     if not (pools := nodes(preset)):
         return []
-    # `nodeSelectorTerms` starts the same way.
-    sign = b"" if all(node.taints for node in pools) else b'"nodeSelector'
+    all_tainted = all(node.taints for node in pools)
     return [
         workload
         for release in preset.judged
         if not release.remote and release.role is not Role.SPARE
-        for workload in workloads(
-            release, (each for each in release.objects if may_have_pods(each) and sign in each.json)
-        )
+        for workload in workloads(release, release.objects if all_tainted else _choosy(release.render))
     ]
+
+
+@kept
+def _choosy(render: Render) -> list[Manifest]:
+    # `nodeSelectorTerms` starts the same way.
+    return [each for each in render.objects if may_have_pods(each) and b'"nodeSelector' in each.json]
+
+
+@kept
+def _scheduled(manifest: Manifest) -> list[Pod]:
+    found = () if is_test(manifest) else pods(manifest)
+    return [pod for pod in found if not is_idle(manifest) and not pod.spec.get("nodeName")]
