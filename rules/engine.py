@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from rules.causes import Cause, causes
+from rules.excuses import excused, told_once
 from rules.model.change import Change
 from rules.model.platform import Platform
 from rules.model.release import ReleaseKey
@@ -17,13 +18,16 @@ def judge(rules: Sequence[Rule], change: Change, touched: Set[ReleaseKey]) -> tu
     after, head_crashes = causes(rules, Side(change.head, change))
     findings = list({crash.id: crash for crash in base_crashes + head_crashes}.values())
     crashed = {crash.rule for crash in findings}
+    news = []
     for cause in after.values():
         if new := _beyond(cause, before.get(cause.id), "The base has this fault, and it spreads."):
             # What the base hid by not rendering is not the change's doing, and must not block the repair.
             blamed = [each if _visible(each, change.base) else _softened(each) for each in new]
-            findings.append(cause.only(blamed).finding(Status.NEW))
+            news.append(excused(cause.only(blamed), before.get(cause.id), cause, change))
         elif cause.releases & touched or _in_files(cause, change.paths):
             findings.append(cause.finding(Status.EXISTING))
+    old_errors = {cause.id for cause in before.values() if cause.level is Level.ERROR}
+    findings += [cause.finding(Status.NEW) for cause in told_once(news, old_errors)]
     for cause in before.values():
         part = _beyond(cause, after.get(cause.id), "Only a part of this fault is repaired.")
         if (gone := [each for each in part if _visible(each, change.head)]) and cause.rule not in crashed:

@@ -1,6 +1,7 @@
 """Packages or releases wait for each other in a circle, so none of them ever installs.
 
-A release also waits for each HelmRelease that it renders, so a cycle can run through a child.
+From Flux 2.8 on, a release also waits for each HelmRelease that it renders, so a cycle can run
+through a child. With an older Flux, such a cycle is a warning.
 Each cycle is reported once, as its shortest path, with the edges that the change adds marked.
 
 Fails:
@@ -18,6 +19,7 @@ from collections.abc import Iterator
 
 from rules.diff import touched_releases
 from rules.graph.waiting import Edge, Wait, Waiters, endless, has_own_packages, package_waits, release_waits
+from rules.manifest.validator import Validator
 from rules.model.change import Change
 from rules.model.derived import kept
 from rules.model.platform import Platform
@@ -47,8 +49,15 @@ def rule(side: Side) -> Iterator[Problem]:
             changed = waits.keys() - (_WAITS[noun](other).keys() if other else ())
             for cycle in graph.cycles(changed):
                 path = [(edge, waits[edge], mark if edge in changed else None) for edge in cycle]
-                yield _problem(preset, noun, path, waiters.behind(cycle[0][0]))
+                latent = any(waits[edge].renders for edge in cycle) and not _awaits_children(side.platform)
+                yield _problem(preset, noun, path, waiters.behind(cycle[0][0]), latent=latent)
             circular = graph.circular_edges()
+
+
+@kept
+def _awaits_children(platform: Platform) -> bool:
+    """That came with the same Flux as server-side apply."""
+    return Validator(platform, {}).server_side
 
 
 @kept
@@ -67,7 +76,7 @@ def _leaves_knots_alone(change: Change) -> bool:
     old, new = (
         {preset.label: knot for preset, knot in _knots(side).items()} for side in (change.base, change.head)
     )
-    if old != new:
+    if old != new or change.head.profile.manifest.flux_file in change.paths:
         return False
     touched = touched_releases(change)
     return not any(
@@ -93,7 +102,7 @@ def _has_own_edges(preset: Preset) -> bool:
 
 
 def _problem(
-    preset: Preset, noun: str, path: list[tuple[Edge, Wait, str | None]], blocked: list[str]
+    preset: Preset, noun: str, path: list[tuple[Edge, Wait, str | None]], blocked: list[str], *, latent: bool
 ) -> Problem:
     (source, target), first, _ = path[0]
     told = quote(source)
@@ -101,10 +110,11 @@ def _problem(
         notes = ", ".join(filter(None, ["renders" if wait.renders else None, mark]))
         told += f" →({notes}) {quote(end)}" if notes else f" → {quote(end)}"
     members = {member for (member, _), _, _ in path}
+    outcome = "will install once Flux is 2.8 or later" if latent else "ever installs"
     return Problem(
         key=(noun, *sorted(edge for edge, _, _ in path)),
-        level=Level.ERROR,
-        message=f"{noun} wait for each other, so none of them ever installs: {told}.",
+        level=Level.WARNING if latent else Level.ERROR,
+        message=f"{noun} wait for each other, so none of them {outcome}: {told}.",
         help=f"Stop {quote(source)} from waiting for {quote(target)}, or cut another edge of the path.",
         location=first.location,
         victims=Victims("It also blocks", tuple(name for name in blocked if name not in members), Level.NOTE),

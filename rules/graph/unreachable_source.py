@@ -3,6 +3,9 @@
 No preset installs it, and listing it among the enabled packages does nothing. A source that only
 offers charts to other releases needs no Package.
 
+It is a warning for an application, which then never reaches the catalogue. Any other source gets a
+note, since an administrator may be meant to write its Package.
+
 Fails: `sources/mail.yaml` is added, and no template of the root chart names `acme.mail`.
 
 Passes, with this in a template:
@@ -17,7 +20,9 @@ from collections.abc import Iterator
 
 from rules.graph.root_templates import root_templates
 from rules.model.change import Change
+from rules.model.kinds import APPLICATION_DEFINITION
 from rules.model.package import Source
+from rules.model.platform import Platform
 from rules.rule import Level, Problem, change_rule
 from rules.words import quote
 
@@ -39,12 +44,17 @@ def rule(change: Change) -> Iterator[Problem]:
         if _installs(source) and not re.search(named, root_templates(change.head)):
             yield Problem(
                 key=(name,),
-                level=Level.WARNING,
+                level=Level.WARNING if _offers_an_application(name, change.head) else Level.NOTE,
                 message=f"No preset can install the new source {quote(name)}: "
                 "no template of the root chart emits a Package for it.",
                 help="Emit its Package from the root chart, as an optional one if it is not for everybody.",
                 location=source.location,
             )
+
+
+def _offers_an_application(name: str, platform: Platform) -> bool:
+    releases = (each for preset in platform.plain_presets for each in preset.releases.values())
+    return any(each.package == name and each.render.of_kind(*APPLICATION_DEFINITION) for each in releases)
 
 
 def _installs(source: Source) -> bool:

@@ -1,5 +1,6 @@
 """The group and kind of the types that several families of rules read."""
 
+APPLICATION_DEFINITION = ("cozystack.io", "ApplicationDefinition")
 CRD = ("apiextensions.k8s.io", "CustomResourceDefinition")
 HELM_RELEASE = ("helm.toolkit.fluxcd.io", "HelmRelease")
 PACKAGE = ("cozystack.io", "Package")

@@ -83,11 +83,11 @@ def _awaited_mounts(workload: Manifest) -> list[Mount]:
 
 def _holders(preset: Preset) -> dict[str, dict[Mount, list[Release]]]:
     """By namespace, without what is there anyway."""
-    given = {(each.namespace, Mount(each.kind, each.name)) for each in preset.given_objects}
+    given = {(each.namespace, each.kind, each.name) for each in preset.given_objects}
     holders: dict[str, dict[Mount, list[Release]]] = defaultdict(lambda: defaultdict(list))
     for release in preset.local:
         for namespace, mount in _mountable(release.render):
-            if (namespace, mount) not in given:
+            if (namespace, *mount) not in given:
                 holders[namespace][mount].append(release)
     return holders
 

@@ -2,6 +2,7 @@
 
 The release can never install there. The type may be in another preset only, or it may have been
 renamed or removed. Nothing is said while a part of the platform does not render.
+Under a switch of a vendored chart it is a note, since whoever flips that brings the type.
 
 A controller that registers its types at run time belongs under `runtimeApis` in `.cozybot.yaml`,
 and a type that every cluster has beforehand under `apis`.
@@ -27,7 +28,7 @@ from rules.model.manifest import Manifest
 from rules.model.platform import Platform
 from rules.model.preset import Preset
 from rules.model.release import Release
-from rules.order.needs import consumers
+from rules.order.needs import consumers, twin_of, weighed
 from rules.order.providers import Providers, custom_resources
 from rules.rule import Level, Problem, Side, Victims, side_rule
 from rules.words import listing, quote
@@ -36,16 +37,35 @@ from rules.words import listing, quote
 @side_rule("order/missing-api")
 def rule(side: Side) -> Iterator[Problem]:
     for preset in side.platform.presets.values():
-        if preset.malformed or any(each.chart for each in preset.unrendered):
-            continue
         # Switching a bundle off changes none of the releases that are left, so then all are looked at.
         for release in consumers(preset, everything=preset.lost_releases):
             for manifest in filter(at_install, custom_resources(preset, release)):
-                providers = preset.derived(Providers)
-                # A chart from elsewhere may bring a whole group, but hardly one more kind of a known one.
-                provable = preset.complete or providers.has_group(manifest.group)
-                if provable and not providers.of_kind(manifest.group, manifest.kind):
+                if (
+                    _is_unserved(manifest, preset)
+                    and _is_provable(manifest, preset)
+                    and not _is_only_hidden(manifest, twin_of(side, preset, release))
+                ):
                     yield _problem(side.platform, preset, release, manifest)
+
+
+def _is_unserved(manifest: Manifest, preset: Preset) -> bool:
+    return not preset.derived(Providers).of_kind(manifest.group, manifest.kind)
+
+
+def _is_provable(manifest: Manifest, preset: Preset) -> bool:
+    if preset.malformed or any(each.chart for each in preset.unrendered):
+        return False
+    # A chart from elsewhere may bring a whole group, but hardly one more kind of a known one.
+    return preset.complete or preset.derived(Providers).has_group(manifest.group)
+
+
+def _is_only_hidden(manifest: Manifest, twin: tuple[Preset, Release] | None) -> bool:
+    """Whether the other side has the same gap, and cannot prove it. Then it is neither new nor fixed."""
+    if twin is None:
+        return False
+    preset, release = twin
+    needed = any(each.kind == manifest.kind for each in custom_resources(preset, release))
+    return needed and _is_unserved(manifest, preset) and not _is_provable(manifest, preset)
 
 
 def _problem(platform: Platform, preset: Preset, release: Release, manifest: Manifest) -> Problem:
@@ -62,7 +82,7 @@ def _problem(platform: Platform, preset: Preset, release: Release, manifest: Man
         advice = "Add the CRD. If a controller registers it, list it under `runtimeApis` in `.cozybot.yaml`."
     return Problem(
         key=(group, kind if providers.has_group(group) else ""),
-        level=Level.ERROR,
+        level=weighed(Level.ERROR, preset, manifest.at()),
         message=f"Nothing serves the kind {quote(kind)} of {quote(group)}, which {quote(manifest)} needs.",
         help=advice,
         location=manifest.at(),

@@ -9,7 +9,7 @@ from rules.model.platform import Platform
 from rules.model.preset import Preset
 from rules.model.release import Release, Role
 from rules.order.remedy import remedy
-from rules.rule import Level, Problem, Victims
+from rules.rule import Level, Problem, Side, Victims
 from rules.words import quote
 
 
@@ -59,7 +59,7 @@ class Need:
         provider = self.providers[0]
         return Problem(
             key=(provider.key,) if shared else (provider.key, self.consumer.key),
-            level=level,
+            level=weighed(level, self.preset, self.location),
             message=message,
             help=partial(remedy, platform, self.preset, self.consumer, provider),
             location=self.location,
@@ -84,6 +84,18 @@ def _judged_consumers(preset: Preset) -> list[Release]:
 def _starting(preset: Preset, releases: Sequence[Release]) -> list[Release]:
     here = (each for each in releases if not each.remote and each.role is not Role.SPARE)
     return [each for each in here if each.package not in preset.stuck]
+
+
+def weighed(level: Level, preset: Preset, location: Location) -> Level:
+    """A note under a vendored chart's own switch: whoever flips that brings what it needs."""
+    # Parents come first, so this is the release whose switch the option flips.
+    chart = preset.judged[0].chart if preset.option and preset.judged else None
+    return Level.NOTE if chart and location.path.startswith(f"{chart.path}/charts/") else level
+
+
+def twin_of(side: Side, preset: Preset, release: Release) -> tuple[Preset, Release] | None:
+    other = side.other.counterpart(preset) if side.other else None
+    return (other, other.releases[release.key]) if other and release.key in other.releases else None
 
 
 def late_needs(platform: Platform, needs: Needs) -> Iterator[Need]:

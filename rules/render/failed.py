@@ -1,10 +1,10 @@
 """A chart does not render.
 
 Helm stops with an error, so the release never installs and all that waits for it hangs. It is a
-warning for a chart that nothing installs by default, and for a new release that stumbles on an empty
-`lookup`, whose object a controller may yet create. A chart that refuses an option on purpose, with
-`fail`, `required` or its schema, is not at fault, and neither is an application that has always needed
-a value from its user.
+warning for a chart that nothing installs by default, and for a new release that stumbles on a `lookup`
+which finds nothing or only the profile's stand-in, since a controller may yet write the real object.
+A chart that refuses an option on purpose, with `fail`, `required` or its schema, is not at fault, and
+neither is an application that has always needed a value from its user.
 
 Fails, where the values have no `metrics`:
 
@@ -23,7 +23,8 @@ from rules.model.release import Cause, Failure, Release, Role
 from rules.rule import Level, Problem, Side, Victims, side_rule
 from rules.words import quote
 
-_LOOKED_UP = re.compile(r"(\$\w+) *:?= *\(?lookup ")
+_VARIABLE = re.compile(r"\$\w+")
+_ASSIGNMENT = re.compile(r"(\$\w+) *:?=([^}]*)")
 
 
 @side_rule("render/failed")
@@ -60,12 +61,24 @@ def _is_fault(failure: Failure, release: Release, preset: Preset, side: Side) ->
 
 def _may_await_a_controller(failure: Failure, release: Release, preset: Preset, side: Side) -> bool:
     """What a lookup missed may be written at run time, and then a retry succeeds."""
-    if all(each.found for each in release.render.lookups) or _renders_on_the_other_side(
-        release, preset, side
-    ):
+    stand_ins = {(each.namespace, each.name) for each in preset.given_objects if each.kind == "Secret"}
+    known = all(
+        each.found and not (each.kind == "Secret" and (each.namespace, each.name) in stand_ins)
+        for each in release.render.lookups
+    )
+    if known or _renders_on_the_other_side(release, preset, side):
         return False
     template = "".join(preset.files.texts([failure.location.path]).values())
-    return any(variable in failure.reason for variable in _LOOKED_UP.findall(template))
+    return not _looked_up(template).isdisjoint(_VARIABLE.findall(failure.reason))
+
+
+def _looked_up(template: str) -> set[str]:
+    """The variables that hold the result of a lookup, or something made from it."""
+    found: set[str] = set()
+    for variable, value in _ASSIGNMENT.findall(template):
+        if "lookup " in value or not found.isdisjoint(_VARIABLE.findall(value)):
+            found.add(variable)
+    return found
 
 
 def _renders_on_the_other_side(release: Release, preset: Preset, side: Side) -> bool:

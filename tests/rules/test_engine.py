@@ -1,6 +1,6 @@
 from bot import compare
 from rules.report import Status
-from rules.rule import side_rule
+from rules.rule import Level, Problem, change_rule, side_rule
 from tests.sample import ROOT, faults
 
 
@@ -37,3 +37,10 @@ def test_a_pull_request_cannot_switch_off_its_own_review(sample, review):
     faults.depend_on_optional(sample)
     sample.write(".cozybot.yaml", "rootChart: packages/system/certs\n")
     assert review.one("graph/").rule == "graph/missing-package"
+
+
+def test_a_crash_in_the_search_for_a_remedy_blocks_too(sample, review, monkeypatch):
+    problem = Problem(key=(), level=Level.NOTE, message="Odd.", help=lambda: 1 / 0, location=None)
+    monkeypatch.setattr(compare, "RULES", [change_rule("graph/unlucky")(lambda change: [problem])])
+    faults.add_edge(sample)
+    assert review.report().conclusion == "failure"

@@ -32,15 +32,18 @@ objects:
       labels: {node-role.kubernetes.io/control-plane: "true"}
     status:
       addresses: [{type: InternalIP, address: 192.0.2.2}]
-  # The object storage controller writes this for the Harbor instance.
+  # The object storage controller writes these for the Harbor and Bucket instances.
   - apiVersion: v1
     kind: Secret
     metadata: {name: harbor-example-registry-bucket, namespace: tenant-root}
-    stringData:
-      BucketInfo: |
-        spec:
-          bucketName: simulated
-          secretS3: {endpoint: "https://s3.invalid", region: simulated, accessKeyID: id, accessSecretKey: key}
+    stringData: &bucket
+      BucketInfo: >-
+        {"spec": {"bucketName": "simulated", "secretS3":
+        {"endpoint": "https://s3.invalid", "region": "simulated", "accessKeyID": "id", "accessSecretKey": "key"}}}
+  - apiVersion: v1
+    kind: Secret
+    metadata: {name: bucket-example, namespace: tenant-root}
+    stringData: *bucket
   - apiVersion: source.toolkit.fluxcd.io/v1
     kind: OCIRepository
     metadata: {name: cozystack-platform, namespace: cozy-system}

@@ -84,3 +84,23 @@ def test_a_cycle_through_a_release_that_a_chart_renders(sample, review):
     sample.template("certs", "child.yaml", CHILD)
     path = "`acme-certs/certs` →(renders, new) `acme-certs/child` →(new) `acme-dashboard/dashboard`"
     assert path in review.one(RULE).message
+
+
+def test_a_cycle_through_a_child_is_an_error_only_once_flux_waits_for_children(sample, review):
+    flux = "internal/fluxinstall/manifests/fluxcd.yaml"
+    sample.write(flux, "kind: Namespace\n")
+    sample.template("certs", "child.yaml", CHILD)
+    assert review.one(RULE).level is Level.WARNING
+    sample.commit()
+    sample.append(flux, "serverSideApply: {}\n")
+    sample.write("go.mod", "module acme.example/platform\n")
+    assert review.one(RULE).level is Level.ERROR
+
+
+def test_an_old_cycle_is_listed_only_where_the_change_touches_it(sample, review):
+    sample.template("certs", "child.yaml", CHILD)
+    sample.commit()
+    sample.append("packages/system/network/values.yaml", "# A comment.\n")
+    assert review.findings(RULE, Status.EXISTING) == []
+    sample.replace("packages/system/certs/templates/controller.yaml", "certs:1", "certs:2")
+    assert "`acme-certs/child`" in review.one(RULE, Status.EXISTING).message

@@ -1,5 +1,8 @@
+import pytest
+
+from rules.report import Status
 from rules.rule import Level
-from tests.rules.order.objects import CERTIFICATE
+from tests.rules.order.objects import CERTIFICATE, config_map
 
 RULE = "order/missing-api"
 POLICY = "apiVersion: network.acme.example/v1\nkind: Policy\nmetadata: {name: tenant}\n"
@@ -39,3 +42,26 @@ def test_a_release_behind_a_missing_package_is_left_to_that_finding(sample, revi
     sample.template("dashboard", "policy.yaml", POLICY)
     sample.depend("dashboard", on="backup")
     assert [each.rule for each in review.findings() if each.level is Level.ERROR] == ["graph/missing-package"]
+
+
+@pytest.mark.parametrize("text", [POLICY, config_map("roots", "acme-public")])
+def test_breaking_or_mending_another_chart_neither_fixes_nor_adds_an_old_gap(sample, review, text):
+    sample.template("dashboard", "old.yaml", text)
+    sample.commit()
+    broken = sample.template("engine", "broken.yaml", "{{ nosuch }}")
+    assert review.findings("order/", Status.FIXED) == []
+    sample.commit()
+    sample.remove(broken)
+    assert review.findings("order/") == []
+    sample.template("certs", "new.yaml", text)
+    assert review.one("order/").message.endswith("Flux can never install `acme-certs/certs`.")
+
+
+@pytest.mark.parametrize(("text", "rule"), [(POLICY, RULE), (CERTIFICATE, "order/late-api")])
+@pytest.mark.parametrize(("folder", "level"), [("", Level.WARNING), ("charts/upstream/", Level.NOTE)])
+def test_a_vendored_charts_own_switch_gets_a_note(sample, review, text, rule, folder, level):
+    chart = f"packages/system/engine/{folder}"
+    sample.write(f"{chart}Chart.yaml", "apiVersion: v2\nname: upstream\nversion: 0.0.0\n")
+    sample.write(f"{chart}values.yaml", "extra: false\n")
+    sample.write(f"{chart}templates/extra.yaml", "{{- if .Values.extra }}\n" + text + "{{- end }}\n")
+    assert review.one(rule).level is level

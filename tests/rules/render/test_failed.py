@@ -137,3 +137,15 @@ def test_a_reason_that_quotes_a_secret_hides_it(sample, review):
     report = review.report()
     assert "`***`" in report.findings[0].message
     assert "sesame" not in repr((report.findings, report.unchecked))
+
+
+def test_a_new_release_that_wants_more_of_a_stand_in_gets_a_warning(sample, review):
+    needs = (
+        '{{ $secret := lookup "v1" "Secret" "tenant-root" "bucket-example" }}'
+        "{{ $info := fromJson (b64dec $secret.data.BucketInfo) }}# {{ $info.spec.secretS3.endpoint }}"
+    )
+    path = sample.template("backup", "bucket.yaml", needs)
+    sample.replace(f"{ROOT}/values.yaml", "enabledPackages: []", "enabledPackages: [acme.backup]")
+    assert review.findings(RULE) == []
+    sample.replace(path, "secretS3", "secretAzure")
+    assert review.one(RULE).level is Level.WARNING

@@ -1,0 +1,65 @@
+"""Problems that are new by the letter, but tell an author nothing about the change. They become notes."""
+
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+
+from rules.causes import Cause
+from rules.model.change import Change
+from rules.model.derived import kept
+from rules.model.platform import Platform
+from rules.rule import Level, Problem
+
+
+def excused(new: Cause, old: Cause | None, whole: Cause, change: Change) -> Cause:
+    """`new` is the part of `whole` that the base's `old` lacks. An error is never excused."""
+    renamed = old is not None and new.level is Level.WARNING and _only_renamed(new, old, whole, change)
+
+    def is_idle(problem: Problem) -> bool:
+        return renamed or _inherited(problem, old, change) or _under_a_hung_option(problem, change)
+
+    return new.only(
+        [_noted(each) if each.level is Level.WARNING and is_idle(each) else each for each in new.problems]
+    )
+
+
+def told_once(news: Sequence[Cause], old_errors: Set[str]) -> Iterator[Cause]:
+    """What several old errors now block is blocked only once, so one warning is enough."""
+    told: set[tuple[str, str]] = set()
+    for cause in sorted(news, key=lambda each: (-each.level, each.id in old_errors, -len(each.victims))):
+        victims = {(cause.rule, name) for name in cause.victims}
+        repeats = cause.id in old_errors and cause.level is Level.WARNING and victims and victims <= told
+        told |= victims
+        yield cause.only([*map(_noted, cause.problems)]) if repeats else cause
+
+
+def _only_renamed(new: Cause, old: Cause, whole: Cause, change: Change) -> bool:
+    """Whether the new victims take the place of as many that are gone from the platform."""
+    before, after = _names(change.base), _names(change.head)
+    gone = (set(old.victims) - set(whole.victims)) & (before - after)
+    return 0 < len(new.victims) <= len(gone) and after - before >= set(new.victims)
+
+
+def _inherited(problem: Problem, old: Cause | None, change: Change) -> bool:
+    """Whether a new preset merely has what the others have had."""
+    if old is None or problem.preset is None or change.base.counterpart(problem.preset):
+        return False
+    victims = problem.victims
+    more = victims and victims.one_more > Level.NOTE and not set(victims.names) <= set(old.victims)
+    plain = (each for each in old.problems if each.preset and not each.preset.option)
+    return not more and any(each.level >= problem.level for each in plain)
+
+
+def _under_a_hung_option(problem: Problem, change: Change) -> bool:
+    """Whether its option takes away what the rest needs at the base too, so that nobody can be using it."""
+    twin = change.base.counterpart(problem.preset) if problem.preset else None
+    return bool(twin and twin.unchanged and twin.lost_releases and twin.stuck - twin.unchanged.stuck)
+
+
+@kept
+def _names(platform: Platform) -> set[str]:
+    presets = platform.plain_presets
+    return {name for preset in presets for name in (*preset.packages, *map(str, preset.releases))}
+
+
+def _noted(problem: Problem) -> Problem:
+    return replace(problem, level=Level.NOTE)

@@ -1,0 +1,66 @@
+from rules.rule import Level
+from tests.rules.order.objects import CERTIFICATE
+from tests.sample import ROOT
+
+PACKAGES = f"{ROOT}/templates/packages.yaml"
+MISSING = "graph/missing-package"
+
+
+def add_source(sample, name, *dependencies):
+    sample.write(
+        f"{ROOT}/sources/{name}.yaml",
+        sample.read(f"{ROOT}/sources/backup.yaml")
+        .replace("acme.backup", f"acme.{name}")
+        .replace("acme-backup", f"acme-{name}"),
+    )
+    for each in dependencies:
+        sample.depend(name, on=each)
+
+
+def install(sample, name, *dependencies):
+    add_source(sample, name, *dependencies)
+    sample.append(PACKAGES, '{{ include "package" "acme.' + name + '" }}\n')
+
+
+def test_a_victim_of_several_old_errors_gets_one_warning(sample, review):
+    add_source(sample, "mail")
+    install(sample, "wiki", "backup", "mail")
+    sample.commit()
+    install(sample, "forum", "backup", "mail")
+    assert [each.level for each in review.findings(MISSING)] == [Level.WARNING, Level.NOTE]
+
+
+def test_a_new_error_stands_although_its_victim_was_blocked_already(sample, review):
+    add_source(sample, "mail")
+    install(sample, "wiki", "backup")
+    sample.commit()
+    sample.depend("wiki", on="mail")
+    assert review.one(MISSING).level is Level.ERROR
+
+
+def test_a_renamed_victim_is_not_one_more(sample, review):
+    install(sample, "wiki", "backup")
+    sample.commit()
+    sample.remove(f"{ROOT}/sources/wiki.yaml")
+    add_source(sample, "pages", "backup")
+    sample.replace(PACKAGES, "acme.wiki", "acme.pages")
+    assert review.one(MISSING).level is Level.NOTE
+    install(sample, "forum", "backup")
+    assert review.one(MISSING).level is Level.WARNING
+
+
+def test_a_new_preset_is_blamed_for_old_errors_but_not_for_old_warnings(sample, review):
+    sample.template("engine", "certificate.yaml", CERTIFICATE)
+    install(sample, "wiki", "backup")
+    sample.commit()
+    sample.write(f"{ROOT}/values-edge.yaml", "network: default\n")
+    assert review.one("order/late-api").level is Level.NOTE
+    assert review.one(MISSING).level is Level.ERROR
+
+
+def test_an_option_that_hangs_at_the_base_too_gets_no_more_warnings(sample, review):
+    sample.depend("dashboard", on="cache-application")
+    sample.commit()
+    install(sample, "wiki", "cache-application")
+    finding = review.one(MISSING)
+    assert (finding.level, finding.options) == (Level.NOTE, ("bundles.catalogue.enabled=false",))
