@@ -26,8 +26,7 @@ def judge(rules: Sequence[Rule], change: Change, touched: Set[ReleaseKey]) -> tu
             news.append(excused(cause.only(blamed), before.get(cause.id), cause, change))
         elif cause.releases & touched or _in_files(cause, change.paths):
             findings.append(cause.finding(Status.EXISTING))
-    old_errors = {cause.id for cause in before.values() if cause.level is Level.ERROR}
-    findings += [cause.finding(Status.NEW) for cause in told_once(news, old_errors)]
+    findings += [cause.finding(Status.NEW) for cause in told_once(news, before)]
     for cause in before.values():
         part = _beyond(cause, after.get(cause.id), "Only a part of this fault is repaired.")
         if (gone := [each for each in part if _visible(each, change.head)]) and cause.rule not in crashed:

@@ -1,6 +1,6 @@
 """Problems that are new by the letter, but tell an author nothing about the change. They become notes."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from rules.causes import Cause
@@ -22,14 +22,25 @@ def excused(new: Cause, old: Cause | None, whole: Cause, change: Change) -> Caus
     )
 
 
-def told_once(news: Sequence[Cause], old_errors: Set[str]) -> Iterator[Cause]:
-    """What several old errors now block is blocked only once, so one warning is enough."""
-    told: set[tuple[str, str]] = set()
+def told_once(news: Sequence[Cause], before: Mapping[str, Cause]) -> Iterator[Cause]:
+    """One more victim of an old error is no news if it was blocked anyway, or if another finding has it."""
+    old_errors = {each.id: each for each in before.values() if each.level is Level.ERROR}
+    told = {victim for each in old_errors.values() for victim in _victims(each)}
     for cause in sorted(news, key=lambda each: (-each.level, each.id in old_errors, -len(each.victims))):
-        victims = {(cause.rule, name) for name in cause.victims}
+        victims = _victims(cause)
         repeats = cause.id in old_errors and cause.level is Level.WARNING and victims and victims <= told
         told |= victims
         yield cause.only([*map(_noted, cause.problems)]) if repeats else cause
+
+
+def _victims(cause: Cause) -> set[tuple[str, str | None, str]]:
+    """Each with its rule and preset. Those under options count only where there are no others."""
+    plain = [each for each in cause.problems if not (each.preset and each.preset.option)]
+    return {
+        (cause.rule, each.preset.label if each.preset else None, name)
+        for each in plain or cause.problems
+        for name in (each.victims.names if each.victims else ())
+    }
 
 
 def _only_renamed(new: Cause, old: Cause, whole: Cause, change: Change) -> bool:

@@ -30,6 +30,15 @@ def test_a_victim_of_several_old_errors_gets_one_warning(sample, review):
     assert [each.level for each in review.findings(MISSING)] == [Level.WARNING, Level.NOTE]
 
 
+def test_a_victim_that_was_blocked_anyway_gets_a_note(sample, review):
+    add_source(sample, "mail")
+    install(sample, "wiki", "backup")
+    install(sample, "forum", "mail")
+    sample.commit()
+    sample.depend("wiki", on="mail")
+    assert review.one(MISSING).level is Level.NOTE
+
+
 def test_a_new_error_stands_although_its_victim_was_blocked_already(sample, review):
     add_source(sample, "mail")
     install(sample, "wiki", "backup")
