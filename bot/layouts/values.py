@@ -8,6 +8,7 @@ from bot.render.cluster import Cluster
 from bot.yaml11 import load_values, merge, nested
 from rules.model.manifest import Manifest, text
 from rules.model.release import Plan, ValuesReference
+from rules.model.secrets import encoded_data
 
 _parsed = lru_cache(maxsize=64)(load_values)
 
@@ -43,7 +44,8 @@ def release_values(plan: Plan, cluster: Cluster) -> dict[str, Any]:
     return merge(values, plan.values)
 
 
+@lru_cache(maxsize=64)
 def content(manifest: Manifest, key: str) -> str:
     if manifest.kind != "Secret":
         return text(manifest.body, "data", key)
-    return text(manifest.body, "stringData", key) or b64decode(text(manifest.body, "data", key)).decode()
+    return b64decode(text(encoded_data(manifest.body), key)).decode()
