@@ -180,9 +180,8 @@ class Installer:
         platform = [each for each in self._in_order() if self._ordering.in_platform(each.key)]
         again = {}
         for release in releases:
-            if release.role is not Role.ROOT and (
-                release.render.unmet_capabilities or release.render.lookups
-            ):
+            # Asking the whole platform first spares most releases a cluster of their own.
+            if release.role is not Role.ROOT and self._site.would_find_more(release, platform):
                 others = [each for each in platform if release.key not in (each.key, each.parent)]
                 if self._site.would_find_more(release, others):
                     again[release.key] = self._site.start(release, others)

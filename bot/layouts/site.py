@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, wait
 from copy import copy
+from functools import cache
 from typing import Self
 
 from bot.git.tree import Tree
@@ -31,6 +32,7 @@ class Site:
         # The objects that no release brings.
         self.given = given
         self.malformed: list[Malformed] = []
+        self._exists = cache(self._has_parts_of)
         self._clusters: dict[tuple[object, ...], tuple[Cluster, tuple[Release, ...]]] = {}
 
     def root(self, setup: Setup) -> Plan:
@@ -79,9 +81,11 @@ class Site:
 
     def would_find_more(self, release: Release, others: Sequence[Release]) -> bool:
         """Whether these releases have something that it looked for in vain."""
+        wanted = [Api.parse(name) for name in release.render.unmet_capabilities]
+        missed = [each for each in release.render.lookups if each.name and not each.found]
+        if not (wanted or missed):
+            return False
         cluster = self._cluster(others, remote=release.remote)
-        wanted = map(Api.parse, release.render.unmet_capabilities)
-        missed = (each for each in release.render.lookups if each.name and not each.found)
         return any(cluster.serves(api.api_version, api.kind) for api in wanted) or any(
             any(cluster.find(each.api_version, each.kind, each.namespace, each.name)) for each in missed
         )
@@ -118,13 +122,13 @@ class Site:
 
     def _chart(self, plan: Plan) -> Chart | None:
         """None unless all its parts are there."""
-        chart = plan.chart
-        exists = (
-            chart is not None
-            and all(map(self._tree.is_file, [f"{chart.path}/Chart.yaml", *chart.values_files]))
-            and all(self._tree.is_folder(path) for _, path in chart.libraries)
+        return plan.chart if plan.chart and self._exists(plan.chart) else None
+
+    def _has_parts_of(self, chart: Chart) -> bool:
+        files = f"{chart.path}/Chart.yaml", *chart.values_files
+        return all(map(self._tree.is_file, files)) and all(
+            self._tree.is_folder(path) for _, path in chart.libraries
         )
-        return chart if exists else None
 
 
 def failed(cause: Cause, reason: str, plan: Plan) -> Render:

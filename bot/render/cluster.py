@@ -19,7 +19,7 @@ class Cluster:
         self._given_apis = given_apis
         self._releases = releases
         self._given = given
-        self._by_kind: dict[tuple[str, str], dict[str, list[Manifest]]] = {}
+        self._with_kind: dict[tuple[str, str], list[Render]] = {}
 
     def serves(self, api_version: str, kind: str = ANY_KIND) -> Api | None:
         return self._given_apis.find(api_version, kind) or self._added.find(api_version, kind)
@@ -48,22 +48,12 @@ class Cluster:
 
     def find(self, api_version: str, kind: str, namespace: str, name: str) -> Iterator[Manifest]:
         """An empty namespace or name matches any. Hooks are left out, since most delete themselves."""
-        if found := self._named(api_version.rpartition("/")[0], kind).get(name):
-            api = self.serves(api_version, kind)
-            anywhere = not namespace or (api is not None and not api.namespaced)
-            yield from (
-                each for each in found if (anywhere or each.namespace == namespace) and not each.hooks
-            )
-
-    def _named(self, group: str, kind: str) -> dict[str, list[Manifest]]:
-        """The objects of a kind by name, and all of them under the empty one."""
-        if (named := self._by_kind.get(key := (group, kind))) is None:
-            named = {"": [each for render in self._renders for each in render.by_kind.get(key, ())]}
-            for each in named[""]:
-                if each.name:
-                    named.setdefault(each.name, []).append(each)
-            self._by_kind[key] = named
-        return named
+        key = api_version.rpartition("/")[0], kind
+        if (renders := self._with_kind.get(key)) is None:
+            renders = self._with_kind[key] = [each for each in self._renders if key in each.by_kind]
+        api = self.serves(api_version, kind) if renders else None
+        scope = "" if api and not api.namespaced else namespace
+        return (each for render in renders for each in render.matching(*key, scope, name) if not each.hooks)
 
     @cached_property
     def _renders(self) -> list[Render]:

@@ -1,6 +1,7 @@
 """A Helm release and what its chart renders."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -74,6 +75,20 @@ class Render(Struct, frozen=True, eq=False, dict=True):
 
     def of_kind(self, group: str, kind: str) -> list[Manifest]:
         return [*self.by_kind.get((group, kind), ())]
+
+    def matching(self, group: str, kind: str, namespace: str, name: str) -> Sequence[Manifest]:
+        """An empty namespace or name matches any."""
+        if (index := self._indexes.get((group, kind))) is None:
+            index = defaultdict(list)
+            for each in self.of_kind(group, kind):
+                for key in {(each.namespace, each.name), (each.namespace, ""), ("", each.name), ("", "")}:
+                    index[key].append(each)
+            self._indexes[group, kind] = index
+        return index.get((namespace, name), ())
+
+    @cached_property
+    def _indexes(self) -> dict[tuple[str, str], dict[tuple[str, str], list[Manifest]]]:
+        return {}
 
 
 class Chart(NamedTuple):
