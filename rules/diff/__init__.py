@@ -17,7 +17,7 @@ Row = TypeVar("Row", ReleaseChange, Edge, TolerationChange, ObjectChange)
 
 
 def summarise(change: Change) -> Changes:
-    pairs = list(preset_pairs(change))
+    pairs = preset_pairs(change)
     plain = {pair.label for pair in pairs if not pair.option}
     releases = _first_options(_across(pairs, changed_releases), plain, lambda row: (row.namespace, row.name))
     objects = _first_options(
@@ -47,7 +47,7 @@ def touched_releases(change: Change) -> set[ReleaseKey]:
 
 def _touched(pairs: Iterable[PresetPair]) -> Iterator[ReleaseKey]:
     for pair in pairs:
-        for key, old, new in pair.releases():
+        for key, old, new in pair.changed:
             if (
                 not (old and new)
                 or old.render.digests != new.render.digests

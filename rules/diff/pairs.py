@@ -1,15 +1,19 @@
 """Lines up the presets, releases and objects of the two sides."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 from rules.model.change import Change
 from rules.model.manifest import Manifest
 from rules.model.preset import Preset
 from rules.model.release import Release, ReleaseKey
 
+Twins = tuple[ReleaseKey, Release | None, Release | None]
 
-class PresetPair(NamedTuple):
+
+@dataclass(frozen=True, eq=False)
+class PresetPair:
     label: str
     option: str | None
     old: Preset | None
@@ -18,24 +22,53 @@ class PresetPair(NamedTuple):
     @property
     def comparable(self) -> bool:
         """Whether every release either rendered on both sides or failed alike on both."""
-        return all(
-            (old and old.failure) == (new and new.failure) for _, old, new in self._all_releases()
-        ) and not any(preset and preset.root.failure for preset in (self.old, self.new))
+        return all((old and old.failure) == (new and new.failure) for _, old, new in self.unlike) and not any(
+            preset and preset.root.failure for preset in (self.old, self.new)
+        )
 
-    def releases(self) -> Iterator[tuple[ReleaseKey, Release | None, Release | None]]:
-        """Without those that did not render, of which nothing can be said."""
-        for key, old, new in self._all_releases():
+    @cached_property
+    def twins(self) -> list[Twins]:
+        # Under an option, a side without it is the plain preset, which has been compared already.
+        sides = [side for side in (self.old, self.new) if side and side.option == self.option]
+        old, new = (side.releases if side else {} for side in (self.old, self.new))
+        keys = {release.key for side in sides for release in side.judged}
+        return [(key, old.get(key), new.get(key)) for key in keys]
+
+    @cached_property
+    def unlike(self) -> list[Twins]:
+        """Those that are declared or rendered differently, or that one side lacks."""
+        return [(key, old, new) for key, old, new in self.twins if not alike(old, new)]
+
+    @cached_property
+    def changed(self) -> list[Twins]:
+        """The few of `releases` that a comparison has to look at."""
+        return list(self.visible(self.unlike))
+
+    def releases(self) -> Iterator[Twins]:
+        return self.visible(self.twins)
+
+    def visible(self, twins: Iterable[Twins]) -> Iterator[Twins]:
+        """In order, and without those that did not render, of which nothing can be said."""
+        for key, old, new in sorted(twins, key=lambda each: each[0]):
             if old and new and self.old and self.new and self.old.unseen(key) != self.new.unseen(key):
                 continue
             if not (_hidden(old, self.new) or _hidden(new, self.old)):
                 yield key, old, new
 
-    def _all_releases(self) -> Iterator[tuple[ReleaseKey, Release | None, Release | None]]:
-        # Under an option, a side without it is the plain preset, which has been compared already.
-        sides = [side for side in (self.old, self.new) if side and side.option == self.option]
-        old, new = (side.releases if side else {} for side in (self.old, self.new))
-        for key in sorted({release.key for side in sides for release in side.judged}):
-            yield key, old.get(key), new.get(key)
+
+def alike(old: Release | None, new: Release | None) -> bool:
+    if old is new or old is None or new is None:
+        return old is new
+    return (
+        (old.render is new.render or (old.render.digests, old.failure) == (new.render.digests, new.failure))
+        and old.chart == new.chart
+        and placing(old) == placing(new)
+    )
+
+
+def placing(release: Release) -> tuple[object, ...]:
+    """Where and when it is installed."""
+    return release.target, release.role, release.remote, release.parent, release.depends_on
 
 
 def _hidden(release: Release | None, other: Preset | None) -> bool:
@@ -48,12 +81,21 @@ def _hidden(release: Release | None, other: Preset | None) -> bool:
     return bool(other.root.failure or (parent and parent.failure))
 
 
-def preset_pairs(change: Change) -> Iterator[PresetPair]:
+def preset_pairs(change: Change) -> list[PresetPair]:
     """Plain presets first."""
+    return change.derived(_preset_pairs)
+
+
+def _preset_pairs(change: Change) -> list[PresetPair]:
     presets = {**change.base.presets, **change.head.presets}.values()
-    for preset in sorted(presets, key=lambda each: each.option is not None):
-        old, new = change.base.counterpart(preset), change.head.counterpart(preset)
-        yield PresetPair(preset.label, preset.option, old, new)
+    return [
+        PresetPair(each.label, each.option, change.base.counterpart(each), change.head.counterpart(each))
+        for each in sorted(presets, key=lambda each: each.option is not None)
+    ]
+
+
+def edited_folders(change: Change) -> set[str]:
+    return {path[:end] for path in change.paths for end, letter in enumerate(path) if letter == "/"}
 
 
 def changed_objects(

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from rules.diff.pairs import PresetPair, changed_objects
-from rules.model.release import Release, ReleaseKey, Role
+from rules.diff.pairs import PresetPair, Twins, changed_objects
+from rules.model.release import Role
 from rules.report import ReleaseChange
 
 
@@ -17,8 +17,8 @@ def changed_releases(pair: PresetPair) -> Iterator[ReleaseChange]:
             yield ReleaseChange(*key, "changed", objects)
 
 
-def compared_releases(pair: PresetPair) -> Iterator[tuple[ReleaseKey, Release | None, Release | None]]:
+def compared_releases(pair: PresetPair) -> Iterator[Twins]:
     """A spare release is in no cluster, so its coming or going is no change."""
-    for key, old, new in pair.releases():
+    for key, old, new in pair.changed:
         if (old and new) or not any(side and side.role is Role.SPARE for side in (old, new)):
             yield key, old, new

@@ -11,7 +11,7 @@ from rules.report import TolerationChange
 
 
 def changed_tolerations(pair: PresetPair) -> Iterator[TolerationChange]:
-    for key, old, new in pair.releases():
+    for key, old, new in pair.changed:
         for was, now in changed_objects(old, new):
             before, after = _by_workload(was), _by_workload(now)
             for workload in {**before, **after}:

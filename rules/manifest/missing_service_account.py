@@ -19,7 +19,7 @@ from difflib import get_close_matches
 
 from rules.manifest.scope import identity
 from rules.manifest.surroundings import Surroundings, blocks_install, installed
-from rules.model.hooks import comes_after_hook, is_test
+from rules.model.hooks import before_install, comes_after_hook, is_test
 from rules.model.location import Pointer
 from rules.model.manifest import VOLATILE, Manifest, text
 from rules.model.pods import BUILT_IN_WORKLOADS, is_awaited
@@ -36,9 +36,11 @@ def rule(side: Side) -> Iterator[Problem]:
         users = list(_users(release))
         for manifest, pointer, name in users:
             namespace = manifest.namespace
-            if around.find(release, "", KIND, namespace, name):
-                if comes_after_hook(around.preset, release, manifest, KIND, name) and not around.may_appear(
-                    release, KIND, namespace, name
+            if account := around.find(release, "", KIND, namespace, name):
+                if (
+                    not before_install(account)
+                    and comes_after_hook(around.preset, release, manifest, KIND, name)
+                    and not around.may_appear(release, KIND, namespace, name)
                 ):
                     yield _too_late(around, release, manifest, pointer, name)
                 continue

@@ -49,7 +49,7 @@ class Outcome(Enum):
 @side_rule("manifest/schema")
 def rule(side: Side) -> Iterator[Problem]:
     scope = scope_of(side)
-    validator = Validator(side.platform, scope.faults)
+    validator = Validator(side)
     for around in surroundings(side):
         for release, manifest in scope.objects(around.preset):
             places: dict[tuple[Pointer, bool, Outcome], list[Fault]] = defaultdict(list)

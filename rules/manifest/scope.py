@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rules.diff.pairs import Twins, edited_folders, placing, preset_pairs
 from rules.manifest.validation.fault import Fault
 from rules.model.change import Change
 from rules.model.kinds import CRD
@@ -16,31 +17,41 @@ class Scope:
     """Without a change, it is everything."""
 
     def __init__(self, change: Change | None) -> None:
-        self._everything = change is None
+        self.everything = change is None
         self._releases: set[ReleaseKey] = set()
-        self._kinds: set[tuple[str, str]] = set()
+        self._kinds: list[tuple[str, str]] = []
         self._unchanged_crds: set[str] = set()
+        # None where any release's references may resolve differently.
+        self._charts: set[str] | None = None
         # What the validator has found, which both sides share.
         self.faults: dict[tuple[str, ...], list[Fault]] = {}
         if change:
             # Another Flux, or a CRD that no chart renders, may judge any object differently.
-            self._everything = not change.paths.isdisjoint(change.head.profile.manifest.given_crd_files)
-            self._releases = {*_differing(change.base, change.head), *_differing(change.head, change.base)}
+            self.everything = not change.paths.isdisjoint(change.head.profile.manifest.given_crd_files)
+            unlike = [twins for pair in preset_pairs(change) for twins in pair.unlike]
+            self._releases = {key for key, old, new in unlike if _output(old) != _output(new)}
+            self._charts = _charts(change, unlike)
             old, new = (self._crds(platform) for platform in (change.base, change.head))
             self._unchanged_crds = old.keys() & new.keys()
             changed = (crd for digest, crd in {**old, **new}.items() if digest not in self._unchanged_crds)
-            self._kinds = {(api.group, api.kind) for crd in changed for api in crd.serves}
+            self._kinds = sorted({(api.group, api.kind) for crd in changed for api in crd.serves})
 
     def has(self, release: Release) -> bool:
-        return self._everything or release.key in self._releases
+        return self.everything or release.key in self._releases
+
+    def follows(self, release: Release) -> bool:
+        """Whether what its objects name can give a finding that is listed."""
+        return self._charts is None or (release.chart.path if release.chart else "") in self._charts
 
     def objects(self, preset: Preset) -> Iterator[tuple[Release, Manifest]]:
         """Those of each release that differs, and those whose CRD differs."""
         for release in preset.judged:
             if self.has(release):
                 found = [each for each in release.objects if each.digest not in self._unchanged_crds]
+            elif self._kinds:
+                found = [each for kind in self._kinds for each in release.render.of_kind(*kind)]
             else:
-                found = [each for kind in sorted(self._kinds) for each in release.render.of_kind(*kind)]
+                continue
             yield from ((release, manifest) for manifest in found)
 
     def _crds(self, platform: Platform) -> dict[str, Manifest]:
@@ -52,12 +63,30 @@ def scope_of(side: Side) -> Scope:
     return side.change.derived(Scope) if side.change else Scope(None)
 
 
-def _differing(platform: Platform, other: Platform) -> Iterator[ReleaseKey]:
-    for preset in platform.presets.values():
-        twins = counterpart.releases if (counterpart := other.counterpart(preset)) else {}
-        for release in preset.judged:
-            if not (twin := twins.get(release.key)) or twin.render.digests != release.render.digests:
-                yield release.key
+def _output(release: Release | None) -> frozenset[str] | None:
+    return release.render.digests if release else None
+
+
+def _charts(change: Change, unlike: list[Twins]) -> set[str] | None:
+    """The charts that the change touches, unless it also changes what other releases find."""
+    pairs = preset_pairs(change)
+    if any(not (pair.old and pair.new) or pair.old.malformed != pair.new.malformed for pair in pairs):
+        return None
+    if any(not (old and new) or _offer(old) != _offer(new) for _, old, new in unlike):
+        return None
+    charts = (each.chart for _, *sides in unlike for each in sides if each)
+    return {"", *change.derived(edited_folders), *(chart.path for chart in charts if chart)}
+
+
+def _offer(release: Release) -> tuple[object, ...]:
+    """All of a release that a reference from another one can depend on."""
+    named = {
+        (each.api_version, each.kind, each.namespace, each.name, each.hooks)
+        for each in release.objects
+        if each.kind in ("Service", "ServiceAccount") or "." in each.group
+    }
+    services = [each.get("spec") for each in release.render.of_kind("", "Service")]
+    return placing(release), release.failure, named, services
 
 
 def identity(release: Release, manifest: Manifest) -> tuple[str, str, str]:

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
+from rules.manifest.scope import scope_of
 from rules.model.hooks import at_install_or_upgrade
 from rules.model.kinds import CRD
 from rules.model.manifest import Manifest
 from rules.model.preset import Preset
-from rules.model.release import Release, Role
+from rules.model.release import Release, ReleaseKey, Role
 from rules.rule import Level, Side
 
 
@@ -20,11 +22,7 @@ class Surroundings:
     def neighbours(self, release: Release) -> Sequence[Release]:
         """The releases in the same cluster, itself among them."""
         if release.remote:
-            return [
-                each
-                for each in self.preset.releases.values()
-                if each.remote and each.parent == release.parent
-            ]
+            return self._remote[release.parent]
         return (release, *self.preset.local) if release.role is Role.SPARE else self.preset.local
 
     def crds(self, release: Release, manifest: Manifest) -> list[Manifest]:
@@ -34,49 +32,61 @@ class Surroundings:
             own = self.neighbours(release) if release.remote else [release]
             if (found := _by_kind(own).get(kind, [])) or release.remote:
                 return found
-        return self._local_crds.get(kind, [])
+        return self.preset.derived(_local_crds).get(kind, [])
 
     def find(self, release: Release, group: str, kind: str, namespace: str, name: str) -> Manifest | None:
-        given = (each for each in self.preset.given_objects if (each.group, each.kind) == (group, kind))
-        for candidates in (self._of_kind(release, group, kind), given):
-            for each in candidates:
-                if each.name == name and each.namespace == namespace:
-                    return each
-        return None
+        # Nearly every reference stays inside its release.
+        candidates = chain(
+            release.render.of_kind(group, kind),
+            self._in_namespace(release, namespace),
+            self.preset.given_objects,
+        )
+        wanted = name, namespace, kind
+        return next(
+            (e for e in candidates if (e.name, e.namespace, e.kind) == wanted and e.group == group), None
+        )
 
     def may_appear(self, release: Release, kind: str, namespace: str, name: str) -> bool:
         """Whether a controller, or a release that did not render, may bring the object."""
         if self.preset.profile.manifest.creates(kind, namespace, name):
             return True
-        near = {self.preset.root.key, release.parent, *self.preset.ordering.before(release.key)}
-        return any(each.target.namespace == namespace or each.key in near for each in self._failed)
+        return any(
+            each.target.namespace == namespace
+            or each.key in (self.preset.root.key, release.parent)
+            or each.key in self.preset.ordering.before(release.key)
+            for each in self._failed
+        )
 
     def operated(self, release: Release, namespace: str, name: str) -> bool:
         """Whether there is a custom resource whose operator would give an object this name."""
         passive = self.preset.profile.manifest.passive_groups
         return any(
-            each.namespace == namespace
-            and f"-{each.name}-" in f"-{name}-"
+            f"-{each.name}-" in f"-{name}-"
             and "." in each.group
             and each.group not in passive
             and not each.group.endswith(".k8s.io")
             and not each.kind.endswith(("Monitor", "Scrape", "Rule", "Dashboard"))
-            for neighbour in self.neighbours(release)
-            for each in neighbour.objects
+            for each in self._in_namespace(release, namespace)
         )
 
     def absence_level(self, *, certain: bool) -> Level:
         return Level.ERROR if certain and self.preset.complete else Level.WARNING
 
-    def _of_kind(self, release: Release, group: str, kind: str) -> Iterator[Manifest]:
-        # Nearly every reference stays inside its release.
-        yield from release.render.of_kind(group, kind)
-        for each in self.neighbours(release):
-            yield from each.render.of_kind(group, kind)
+    def _in_namespace(self, release: Release, namespace: str) -> Iterator[Manifest]:
+        if release.remote:
+            objects = (each for neighbour in self.neighbours(release) for each in neighbour.objects)
+            yield from (each for each in objects if each.namespace == namespace)
+        else:
+            yield from self.preset.derived(_local_objects).get(namespace, ())
 
     @cached_property
-    def _local_crds(self) -> dict[tuple[str, str], list[Manifest]]:
-        return _by_kind(self.preset.local)
+    def _remote(self) -> dict[ReleaseKey | None, list[Release]]:
+        """By the parent, which stands for a cluster."""
+        found = defaultdict(list)
+        for release in self.preset.releases.values():
+            if release.remote:
+                found[release.parent].append(release)
+        return found
 
     @cached_property
     def _failed(self) -> list[Release]:
@@ -91,8 +101,9 @@ def surroundings(side: Side) -> Iterator[Surroundings]:
 
 def installed(side: Side) -> Iterator[tuple[Surroundings, Release]]:
     """Each release whose name is real and whose output is whole, so that its references can be followed."""
+    scope = scope_of(side)
     for around in surroundings(side):
-        for release in around.preset.judged:
+        for release in filter(scope.follows, around.preset.judged):
             if release.role is not Role.SPARE and not around.preset.unseen(release.key):
                 yield around, release
 
@@ -100,6 +111,19 @@ def installed(side: Side) -> Iterator[tuple[Surroundings, Release]]:
 def blocks_install(release: Release, manifest: Manifest) -> bool:
     """Whether an install or an upgrade fails if this object does."""
     return at_install_or_upgrade(manifest) and release.role is not Role.SPARE
+
+
+def _local_crds(preset: Preset) -> dict[tuple[str, str], list[Manifest]]:
+    return _by_kind([each for each in preset.local if each.serves])
+
+
+def _local_objects(preset: Preset) -> dict[str, list[Manifest]]:
+    """By namespace."""
+    found = defaultdict(list)
+    for release in preset.local:
+        for manifest in release.objects:
+            found[manifest.namespace].append(manifest)
+    return found
 
 
 def _by_kind(releases: Sequence[Release]) -> dict[tuple[str, str], list[Manifest]]:

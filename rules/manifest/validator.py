@@ -3,19 +3,23 @@
 from functools import cached_property
 from typing import Any
 
+from rules.manifest.scope import scope_of
 from rules.manifest.surroundings import Surroundings
 from rules.manifest.validation import built_in_faults, custom_faults
 from rules.manifest.validation.fault import Fault
 from rules.model.manifest import Manifest
-from rules.model.platform import Platform
 from rules.model.release import Release
+from rules.rule import Side
 
 
 class Validator:
-    def __init__(self, platform: Platform, known: dict[tuple[str, ...], list[Fault]]) -> None:
-        self._platform = platform
-        self._schemas = platform.schemas
-        self._known = known
+    def __init__(self, side: Side) -> None:
+        scope = scope_of(side)
+        self._platform = side.platform
+        self._schemas = side.platform.schemas
+        self._known = scope.faults
+        # The files with the given CRDs are large, so they are read once where both sides have the same.
+        self._files = side.change.head.files if side.change and not scope.everything else side.platform.files
 
     def faults(self, around: Surroundings, release: Release, manifest: Manifest) -> list[Fault]:
         built_in = self._schemas.of_kind(manifest.api_version, manifest.kind)
@@ -34,7 +38,7 @@ class Validator:
     @cached_property
     def server_side(self) -> bool:
         """Whether this commit's Flux applies server-side, as it does from 2.8 on."""
-        if flux := self._platform.files.texts([self._platform.profile.manifest.flux_file]):
+        if flux := self._files.texts([self._platform.profile.manifest.flux_file]):
             return any("serverSideApply" in text for text in flux.values())
         presets = self._platform.presets.values()
         return self._platform.profile.layout == "flux" or any(preset.sources for preset in presets)
@@ -45,4 +49,4 @@ class Validator:
 
     @cached_property
     def _crd_files(self) -> list[str]:
-        return list(self._platform.files.texts(self._platform.profile.manifest.given_crd_files).values())
+        return list(self._files.texts(self._platform.profile.manifest.given_crd_files).values())

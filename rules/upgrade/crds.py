@@ -23,7 +23,7 @@ def applied_crds(step: Step) -> Iterator[ObjectPair]:
 def users(step: Step, crd: Manifest) -> list[Owned]:
     """The objects of the CRD's kind that the head renders."""
     kinds = {(api.group, api.kind) for api in crd.serves}
-    return [owned for kind in kinds for owned in step.new.of_kind(*kind)]
+    return [owned for kind in kinds for owned in step.rendered.get(kind, ())]
 
 
 def still_rendered(step: Step, crds: list[Manifest]) -> str:

@@ -46,20 +46,15 @@ def hook_handlers(step: Step, releases: Sequence[Release]) -> Iterator[Handler]:
     """The hooks of these releases, and of the changed ones that they wait for."""
     keys = {release.key for release in releases}
     earlier = {each for key in keys & step.new.releases.keys() for each in step.new.ordering.before(key)}
-    for key, (old, new, _) in step.releases.items():
+    for key, hooks in step.hooks.items():
+        old, new, _ = step.releases[key]
         if new and (key in keys or key in earlier or key == step.new.root.key):
-            for hook in new.objects:
-                if ("pre-upgrade" if old else "pre-install") in hook.hooks and hook.kind in ("Job", "Pod"):
-                    script = list(_script(hook, new))
-                    known = old and any(
-                        list(_script(each, old)) == script for each in old.objects if each.hooks
-                    )
-                    yield Handler(
-                        f"the hook {quote(hook)}",
-                        "\n".join(script),
-                        is_new=not known,
-                        namespace=hook.namespace,
-                    )
+            for hook in hooks:
+                script = list(_script(hook, new))
+                known = old and any(list(_script(each, old)) == script for each in old.objects if each.hooks)
+                yield Handler(
+                    f"the hook {quote(hook)}", "\n".join(script), is_new=not known, namespace=hook.namespace
+                )
 
 
 def _script(hook: Manifest, release: Release) -> Iterator[str]:

@@ -23,6 +23,7 @@ from rules.model.declarations import flux_setting
 from rules.model.location import Pointer, dotted
 from rules.model.manifest import Manifest
 from rules.model.preset import Owned
+from rules.model.release import ReleaseKey
 from rules.rule import Level
 from rules.upgrade.crds import is_applied
 from rules.upgrade.fixed_fields import FIXED, frozen_fields, refused_fields, stuck_strategy
@@ -35,13 +36,14 @@ from rules.words import quote
 
 @hazard_rule("upgrade/immutable-field")
 def rule(step: Step) -> Iterator[Hazard]:
-    found: dict[Manifest, tuple[Owned, Pointer, Need]] = {}
+    found: dict[tuple[ReleaseKey, Manifest], tuple[Owned, Pointer, Need]] = {}
     for old, new in step.updated:
-        if step.is_upgraded(old.release) and is_applied(new) and not _is_made_anew(step, old):
+        if step.is_upgraded(old.release) and is_applied(new):
             for pointer, need in _needs(step, old, new):
-                found[new.manifest] = new, pointer, need
+                if not _is_made_anew(step, old):
+                    found[new.release.key, new.manifest] = new, pointer, need
     for release, objects in by_release(new for new, _, _ in found.values()):
-        needs = [found[each.manifest][2] for each in objects]
+        needs = [found[release.key, each.manifest][2] for each in objects]
         message = f"The API server refuses the upgrade of {quote(release)}."
         if any(need.remedies[0].action is Action.PATCH for need in needs):
             message += " Server-side apply keeps a defaulted `rollingUpdate`, which the new strategy forbids."
@@ -56,7 +58,7 @@ def rule(step: Step) -> Iterator[Hazard]:
             needs=needs,
             help="Keep the old value, or clear the way: delete the object so that Helm makes it anew, "
             "or patch a strategy." + (" Mind the data that it holds." if holder else ""),
-            location=objects[0].manifest.at(*found[objects[0].manifest][1]),
+            location=objects[0].manifest.at(*found[release.key, objects[0].manifest][1]),
             releases=(release,),
         )
 

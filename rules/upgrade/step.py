@@ -1,11 +1,12 @@
 """One preset's way from the base to the head: which releases and objects change, and which go."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from rules.diff.pairs import PresetPair, preset_pairs
+from rules.diff.pairs import PresetPair, edited_folders, preset_pairs
 from rules.model.change import Change
 from rules.model.declarations import declaration
 from rules.model.kinds import CRD
@@ -37,6 +38,8 @@ class Step:
     new: Preset
     # The releases that differ in any way.
     releases: dict[ReleaseKey, ReleasePair]
+    # The files that the change edits.
+    paths: frozenset[str]
     # Shared by a change's steps.
     _memo: dict[tuple[object, ...], Any]
 
@@ -102,6 +105,25 @@ class Step:
         return {(api.group, api.kind): crd for _, crd in self.new.of_kind(*CRD) for api in crd.serves}
 
     @cached_property
+    def rendered(self) -> dict[tuple[str, str], list[Owned]]:
+        """All the head's objects, by group and kind."""
+        found = defaultdict(list)
+        for release in self.new.local:
+            for manifest in release.objects:
+                found[manifest.group, manifest.kind].append(Owned(release, manifest))
+        return dict(found)
+
+    @cached_property
+    def hooks(self) -> dict[ReleaseKey, list[Manifest]]:
+        """The Jobs and Pods that run before a changed release is written."""
+        found = defaultdict(list)
+        for key, (old, new, _) in self.releases.items():
+            for each in new.objects if new else ():
+                if ("pre-upgrade" if old else "pre-install") in each.hooks and each.kind in ("Job", "Pod"):
+                    found[key].append(each)
+        return dict(found)
+
+    @cached_property
     def _pairs(self) -> list[ObjectPair]:
         return [ObjectPair(old, self._after[key]) for key, old in self._before.items() if key in self._after]
 
@@ -121,18 +143,29 @@ class Step:
 
     def _objects(self, releases: list[Release]) -> dict[tuple[object, ObjectId], Owned]:
         """Without hooks, which Helm makes anew, and the namespaces that the operator marks to be kept."""
-        given = {each.name for each in self.old.given_objects if each.kind == "Namespace"}
         return {
             self._identify(release, manifest): Owned(release, manifest)
             for release in releases
             for manifest in release.objects
-            if not manifest.hooks and not (manifest.kind == "Namespace" and manifest.name in given)
+            if not manifest.hooks and not (manifest.kind == "Namespace" and manifest.name in self._given)
         }
+
+    @cached_property
+    def _given(self) -> set[str]:
+        return {each.name for each in self.old.given_objects if each.kind == "Namespace"}
+
+    @cached_property
+    def _namespaced(self) -> dict[tuple[str, str], bool]:
+        return {}
 
     def _identify(self, release: Release, manifest: Manifest) -> tuple[object, ObjectId]:
         cluster = release.key if release.role is Role.SPARE else release.remote
-        # Only one side may know that the kind has no namespace.
-        return cluster, min(self.old.identify(manifest), self.new.identify(manifest))
+        if (kind := (manifest.api_version, manifest.kind)) not in self._namespaced:
+            # Only one side may know that the kind has no namespace.
+            apis = (side.apis.find(*kind) for side in (self.old, self.new))
+            self._namespaced[kind] = all(api.namespaced for api in apis if api)
+        namespace = manifest.namespace if self._namespaced[kind] else ""
+        return cluster, ObjectId(manifest.group, manifest.kind, namespace, manifest.name)
 
     def _is_dropped(self, old: Manifest, new: Owned | None) -> bool:
         if new:
@@ -159,7 +192,7 @@ def steps(change: Change) -> list[Step]:
 def _steps(change: Change) -> list[Step]:
     memo: dict[tuple[object, ...], Any] = {}
     return [
-        Step(pair.old, pair.new, dict(_releases(change, pair, pair.old, pair.new)), memo)
+        Step(pair.old, pair.new, dict(_releases(change, pair, pair.old, pair.new)), change.paths, memo)
         for pair in preset_pairs(change)
         # An option that the base does not have is one that no running cluster has set.
         if pair.old and pair.new and pair.old.option == pair.new.option
@@ -169,18 +202,23 @@ def _steps(change: Change) -> list[Step]:
 def _releases(
     change: Change, pair: PresetPair, base: Preset, head: Preset
 ) -> Iterator[tuple[ReleaseKey, ReleasePair]]:
-    edited = {path[:end] for path in change.paths for end, letter in enumerate(path) if letter == "/"}
-    for key, old, new in pair.releases():
+    edited, rehearsals = change.derived(edited_folders), change.upgrade.rehearsals
+    affected = {key for key, old, new in pair.unlike if not (old and new) or _differ(old, new)}
+    for key, old, new in pair.visible(
+        (key, old, new)
+        for key, old, new in pair.twins
+        if key in affected
+        or (pair.label, key) in rehearsals
+        or (new and new.chart and new.chart.path in edited)
+    ):
         if any(each and each.failure for each in (old, new)) or adds_nothing(base, head, key):
             continue
         if old and new and (old.role is Role.SPARE) != (new.role is Role.SPARE):
             continue
-        rehearsal = change.upgrade.rehearsals.get((pair.label, key))
-        if rehearsal or not (old and new) or _differ(old, new) or (new.chart and new.chart.path in edited):
-            before, after, *_ = rehearsal = rehearsal or Rehearsal()
-            if not any(each and each.failure for each in (before, after)):
-                old, new = _with(old, before), _with(new, after)
-            yield key, ReleasePair(old, new, rehearsal)
+        before, after, *_ = rehearsal = rehearsals.get((pair.label, key), Rehearsal())
+        if not any(each and each.failure for each in (before, after)):
+            old, new = _with(old, before), _with(new, after)
+        yield key, ReleasePair(old, new, rehearsal)
 
 
 def adds_nothing(base: Preset, head: Preset, key: ReleaseKey) -> bool:

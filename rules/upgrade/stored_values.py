@@ -37,7 +37,7 @@ def rule(step: Step) -> Iterator[Hazard]:
         refusal = rehearsal.refusal
         needs = [
             Need(str(loss), level, _remedies(step, old, loss))
-            for loss in narrowings(_schema(step.old.files, old.chart), _schema(step.new.files, new.chart))
+            for loss in _losses(step, old.chart, new.chart)
             if (level := _level(step, old.chart, new.chart, loss, refusal))
         ]
         message = f"The chart {quote(new.chart.path)} refuses or ignores values that may be stored."
@@ -62,6 +62,18 @@ def rule(step: Step) -> Iterator[Hazard]:
 
 def _top_key(need: Need) -> tuple[str, ...]:
     return (re.split(r"[. ]", need.subject)[0],)
+
+
+def _losses(step: Step, old: Chart, new: Chart) -> Iterator[Narrowing]:
+    if old != new or _is_redeclared(step, new):
+        yield from narrowings(_schema(step.old.files, old), _schema(step.new.files, new))
+
+
+def _is_redeclared(step: Step, chart: Chart) -> bool:
+    """Whether the change edits its schema or its defaults, or a file that one of them links to."""
+    real = {f"{chart.path}/{name}": path for name, path in step.new.files.below(chart.path).items()}
+    declaring = f"{chart.path}/values.schema.json", *chart.defaults
+    return any(path in step.paths or real.get(path) in step.paths for path in declaring)
 
 
 def _schema(files: Files, chart: Chart) -> Any:
