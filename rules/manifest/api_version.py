@@ -18,6 +18,7 @@ Passes:
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rules.manifest.renames import following_renames
 from rules.manifest.scope import identity, scope_of
 from rules.manifest.surroundings import Surroundings, blocks_install, surroundings
 from rules.model.hooks import is_test
@@ -35,6 +36,7 @@ class Unserved(NamedTuple):
 
 
 @side_rule("manifest/api-version")
+@following_renames
 def rule(side: Side) -> Iterator[Problem]:
     scope = scope_of(side)
     for around in surroundings(side):

@@ -20,6 +20,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from rules.manifest.backends import Backend, backends
+from rules.manifest.renames import following_renames
 from rules.manifest.scope import identity
 from rules.manifest.surroundings import Surroundings, blocks_install, installed
 from rules.model.hooks import is_test
@@ -32,6 +33,7 @@ KIND = "Service"
 
 
 @side_rule("manifest/missing-service")
+@following_renames
 def rule(side: Side) -> Iterator[Problem]:
     for around, release in installed(side):
         for backend in backends(release.render):

@@ -17,6 +17,7 @@ Passes:
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from rules.manifest.renames import following_renames
 from rules.manifest.scope import identity
 from rules.manifest.surroundings import Surroundings, blocks_install, installed
 from rules.model.hooks import before_install, comes_after_hook, is_test
@@ -31,6 +32,7 @@ KIND = "ServiceAccount"
 
 
 @side_rule("manifest/missing-service-account")
+@following_renames
 def rule(side: Side) -> Iterator[Problem]:
     for around, release in installed(side):
         users = list(_users(release))

@@ -23,6 +23,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum
 
+from rules.manifest.renames import following_renames
 from rules.manifest.scope import identity, scope_of
 from rules.manifest.surroundings import Surroundings, blocks_install, surroundings
 from rules.manifest.validation.fault import Fault, Flaw
@@ -47,6 +48,7 @@ class Outcome(Enum):
 
 
 @side_rule("manifest/schema")
+@following_renames
 def rule(side: Side) -> Iterator[Problem]:
     scope = scope_of(side)
     validator = Validator(side)

@@ -13,6 +13,7 @@ Passes: the same, with a migration that keeps the CRD, or deletes it on purpose:
 
 from collections.abc import Iterator
 
+from rules.model.preset import Owned
 from rules.rule import Level
 from rules.upgrade.crds import users
 from rules.upgrade.handling import hazard_rule
@@ -21,7 +22,7 @@ from rules.upgrade.step import Step, is_crd, is_kept
 from rules.words import quote
 
 
-@hazard_rule("upgrade/crd-removed")
+@hazard_rule("upgrade/crd-removed", once_per_chart=True)
 def rule(step: Step) -> Iterator[Hazard]:
     # One whose kind is still rendered is upgrade/crd-in-use's to report.
     unused = [each for each in step.dropped if is_crd(each.manifest) and not users(step, each.manifest)]
@@ -38,7 +39,8 @@ def rule(step: Step) -> Iterator[Hazard]:
             location=chart_location(release),
             releases=(release,),
         )
-    for release, crds in by_release(each for each in unused if is_kept(each.manifest)):
+    left = (each for each in unused if is_kept(each.manifest) and not _is_still_defined(step, each))
+    for release, crds in by_release(left):
         yield Hazard(
             key=(release.key, "kept"),
             message=f"{quote(release)} no longer has some CRDs, which Helm does not delete.",
@@ -48,3 +50,10 @@ def rule(step: Step) -> Iterator[Hazard]:
             location=chart_location(release),
             releases=(release,),
         )
+
+
+def _is_still_defined(step: Step, crd: Owned) -> bool:
+    """Whether another release in its cluster has had it all along."""
+    return not crd.release.remote and any(
+        (api.group, api.kind) in step.definitions for api in crd.manifest.serves
+    )

@@ -1,8 +1,9 @@
 """A CRD loses a field, or validates one more strictly.
 
 A stored value of a removed field is pruned without a word at the object's next write, and a stricter
-rule can refuse that write. `status` is left out. There is one finding for each release, with one
-entry for each CRD.
+rule can refuse that write. From Kubernetes 1.30 a new bound, pattern or CEL rule spares a stored value
+until it is edited, so those alone are a note. `status` is left out. There is one finding for each
+chart, with one entry for each CRD.
 
 Fails:
 
@@ -16,7 +17,7 @@ from collections.abc import Iterator
 
 from rules.model.manifest import Manifest, dig
 from rules.rule import Level
-from rules.upgrade.crds import applied_crds
+from rules.upgrade.crds import applied_crds, kubernetes_minor
 from rules.upgrade.handling import hazard_rule
 from rules.upgrade.hazard import Hazard, Need, Target, by_release, converting
 from rules.upgrade.schemas import (
@@ -33,9 +34,11 @@ from rules.upgrade.step import Step
 from rules.words import quote
 
 MOST_SHOWN = 4
+# From this minor on, validation passes over the values that a write leaves as they are.
+_RATCHETS = 30
 
 
-@hazard_rule("upgrade/crd-schema")
+@hazard_rule("upgrade/crd-schema", once_per_chart=True)
 def rule(step: Step) -> Iterator[Hazard]:
     found = {
         new.manifest: (new, step.once(_losses, old.manifest, new.manifest)) for old, new in applied_crds(step)
@@ -46,7 +49,7 @@ def rule(step: Step) -> Iterator[Hazard]:
             message=f"CRDs of {quote(release)} take less than they did. At an object's next write a removed "
             "field is pruned, and a stricter rule can refuse the write.",
             lead="See",
-            needs=[_need(each.manifest, found[each.manifest][1]) for each in crds],
+            needs=[_need(step, each.manifest, found[each.manifest][1]) for each in crds],
             help="If stored objects can have such values, keep the fields or convert the objects.",
             location=crds[0].manifest.at("spec", "versions"),
             releases=(release,),
@@ -63,15 +66,16 @@ def _losses(old: Manifest, new: Manifest) -> list[Narrowing]:
         if each.path[:1] != ("status",)
         if each.how != REQUIRED or dig(schema_at(schema, each.path), "default") is None
     }
-    return sorted(found, key=lambda each: (each.how != REMOVED, len(each.path), each))
+    return sorted(found, key=lambda each: (each.how != REMOVED, each.is_constraint, len(each.path), each))
 
 
-def _need(crd: Manifest, losses: list[Narrowing]) -> Need:
+def _need(step: Step, crd: Manifest, losses: list[Narrowing]) -> Need:
     more = f"; {len(losses) - MOST_SHOWN} more" if len(losses) > MOST_SHOWN else ""
     api = crd.serves[0]
     objects = Target(api.group, api.kind, EACH if api.namespaced else "", EACH, {}, plural=api.plural)
+    spared = kubernetes_minor(step) >= _RATCHETS and all(each.is_constraint for each in losses)
     return Need(
         f"{crd.name}: {'; '.join(map(str, losses[:MOST_SHOWN]))}{more}",
-        Level.WARNING,
+        Level.NOTE if spared else Level.WARNING,
         (converting(objects, losses[0]),),
     )

@@ -30,7 +30,7 @@ from rules.words import quote
 _CAUTION = "First rewrite every object, so that it is stored in the version that stays."
 
 
-@hazard_rule("upgrade/crd-version")
+@hazard_rule("upgrade/crd-version", once_per_chart=True)
 def rule(step: Step) -> Iterator[Hazard]:
     found = {pair.new.manifest: (pair.new, list(_needs(step, pair))) for pair in applied_crds(step)}
     for release, crds in by_release(new for new, needs in found.values() if needs):

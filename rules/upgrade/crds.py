@@ -16,6 +16,10 @@ def is_applied(new: Owned) -> bool:
     return not new.manifest.in_crds_folder or new.release.upgrades_crds
 
 
+def kubernetes_minor(step: Step) -> int:
+    return int(step.new.profile.kubernetes_version.split(".")[1])
+
+
 def applied_crds(step: Step) -> Iterator[ObjectPair]:
     return (pair for pair in step.updated if is_crd(pair.new.manifest) and is_applied(pair.new))
 
@@ -33,7 +37,7 @@ def still_rendered(step: Step, crds: list[Manifest]) -> str:
         return ""
     sentences = f" Objects that are deleted with a CRD are still rendered by {listing(releases, most=5)}."
     version = step.new.profile.kubernetes_version
-    if int(version.split(".")[1]) < _GUARDS_TERMINATING_CRDS:
+    if kubernetes_minor(step) < _GUARDS_TERMINATING_CRDS:
         sentences += (
             f" On Kubernetes {version}, server-side apply can even create them while the CRD is terminating, "
             "so a release can succeed and then lose them (kubernetes/kubernetes#132467)."

@@ -33,7 +33,7 @@ from rules.upgrade.step import Step, holds_data, is_crd, is_kept
 from rules.words import listing, quote
 
 
-@hazard_rule("upgrade/data-removed")
+@hazard_rule("upgrade/data-removed", once_per_chart=True)
 def rule(step: Step) -> Iterator[Hazard]:
     for release, objects in by_release(_holders(step, step.dropped)):
         fresh = [each.manifest for each in _holders(step, step.added) if each.release.key == release.key]

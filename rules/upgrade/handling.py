@@ -9,6 +9,7 @@ from rules.rule import Level, Problem, Rule, Victims, change_rule
 from rules.upgrade.handler import Handler
 from rules.upgrade.handlers import hook_handlers, migration_handlers, new_migrations
 from rules.upgrade.hazard import Action, Hazard, Need
+from rules.upgrade.siblings import by_chart
 from rules.upgrade.skeleton import skeleton
 from rules.upgrade.step import Step, steps
 from rules.words import quote
@@ -21,13 +22,14 @@ BY_HAND = (
 Finder = Callable[[Step], Iterable[Hazard]]
 
 
-def hazard_rule(rule_id: str) -> Callable[[Finder], Rule]:
+def hazard_rule(rule_id: str, *, once_per_chart: bool = False) -> Callable[[Finder], Rule]:
     """A rule that names hazards, once for each preset, and leaves the verdict to this module."""
 
     def decorate(find: Finder) -> Rule:
         @wraps(find)
         def check(change: Change) -> Iterator[Problem]:
-            return judged(change, [(step, hazard) for step in steps(change) for hazard in find(step)])
+            hazards = [(step, hazard) for step in steps(change) for hazard in find(step)]
+            return judged(change, by_chart(hazards) if once_per_chart else hazards)
 
         return change_rule(rule_id)(check)
 

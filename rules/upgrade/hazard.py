@@ -98,7 +98,7 @@ def release_target(preset: Preset, release: Release) -> Target:
     labels = (
         {preset.profile.applications.label: instance.kind}
         if instance
-        else {"cozystack.io/package": release.package or ""}
+        else {preset.profile.upgrade.package_label: release.package or ""}
     )
     return Target(*HELM_RELEASE, *release.key, labels, instance)
 

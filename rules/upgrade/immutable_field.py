@@ -34,7 +34,7 @@ from rules.upgrade.step import Step, holds_data
 from rules.words import quote
 
 
-@hazard_rule("upgrade/immutable-field")
+@hazard_rule("upgrade/immutable-field", once_per_chart=True)
 def rule(step: Step) -> Iterator[Hazard]:
     found: dict[tuple[ReleaseKey, Manifest], tuple[Owned, Pointer, Need]] = {}
     for old, new in step.updated:
@@ -71,7 +71,7 @@ def _needs(step: Step, old: Owned, new: Owned) -> Iterator[tuple[Pointer, Need]]
         remedy = deleting(step.old, old, *["--cascade=orphan"] * orphan)
         if holds_data(step.old, was) and now.kind != "StatefulSet":
             remedy = remedy._replace(caution="This deletes its data. Save that first.")
-        yield fields[0], Need(f"{', '.join(map(dotted, fields))} of {now}", Level.ERROR, (remedy,))
+        yield fields[0], Need(f"{' and '.join(map(dotted, fields))} of {now}", Level.ERROR, (remedy,))
     elif (
         now.group == "apps"
         and (field := stuck_strategy(now.group, now.kind, was.body, now.body))

@@ -10,11 +10,13 @@ Fails, in a PackageSource:
     install:
       namespace: acme-web  # was acme-dashboard
 
-Passes: the same, with a migration that first suspends or deletes the old HelmRelease, or its history.
+Passes: the same, with a migration that suspends the old HelmRelease before it deletes it, or deletes
+its history. Deleting the HelmRelease alone uninstalls it, which settles only a removal.
 """
 
 from collections.abc import Iterator
 
+from rules.model.location import Location
 from rules.model.preset import Owned
 from rules.model.release import Release
 from rules.rule import Level
@@ -46,23 +48,21 @@ def rule(step: Step) -> Iterator[Hazard]:
 def _hazard(step: Step, old: Release, new: Release | None) -> Hazard:
     target = release_target(step.old, old)
     # An uninstall goes by the release's history, so annotating a live object does not keep it.
-    spares, ends = (suspending(target), forgetting(step.old, old)), Remedy(Action.DELETE, target)
+    spares = suspending(target), forgetting(step.old, old)
+    # Deleting the HelmRelease is that very uninstall. It shows that a removal is meant, and saves nothing.
+    ends = () if new else (Remedy(Action.DELETE, target),)
     deleted = [Owned(old, each) for each in old.objects if not (each.hooks or is_kept(each))]
     needs = []
     for owned in deleted:
         if holds_data(step.old, owned.manifest):
             need = data_need(step, owned, replaced=new is not None)
-            needs.append(need._replace(remedies=(*spares, ends, destroying(step.old, owned))))
-        elif not new and step.successor(owned):
-            needs.append(Need(str(owned.manifest), Level.WARNING, (ends, *spares)))
-    advice = (
-        "Keep the release's name and namespace, or suspend its HelmRelease and then delete it, which leaves "
-        "its objects in place."
-        if needs
-        else "It holds no data. Delete its HelmRelease before the upgrade."
-    )
-    if new or not needs:
-        needs.append(Need(f"release {old.target}", Level.ERROR if new else Level.WARNING, (ends, *spares)))
+            needs.append(need._replace(remedies=(*spares, *ends, destroying(step.old, owned))))
+        elif step.successor(owned):
+            needs.append(Need(str(owned.manifest), Level.WARNING, (*ends, *spares)))
+    if not (new or needs):
+        return _leftover(step, old, (*ends, *spares))
+    if new:
+        needs.append(Need(f"release {old.target}", Level.ERROR, spares))
     what = f"becomes {quote(new.target if new.target != old.target else new)}" if new else "is removed"
     crds = [each.manifest for each in deleted if is_crd(each.manifest)]
     return Hazard(
@@ -70,12 +70,28 @@ def _hazard(step: Step, old: Release, new: Release | None) -> Hazard:
         message=f"Release {quote(old)} {what}, so the old one is uninstalled.{still_rendered(step, crds)}",
         lead="That deletes",
         needs=needs,
-        help=advice,
-        location=new.location
-        if new
-        else chart_location(step.new.releases.get(old.parent or old.key, step.new.root)),
+        help="Keep the release's name and namespace, or suspend its HelmRelease and then delete it, which "
+        "leaves its objects in place.",
+        location=new.location if new else _parent_location(step, old),
         releases=(old, new) if new else (old,),
     )
+
+
+def _leftover(step: Step, old: Release, remedies: tuple[Remedy, ...]) -> Hazard:
+    return Hazard(
+        key=(old.key,),
+        message=f"Release {quote(old)} is removed, but a HelmRelease that has lost its owner, or is older "
+        "than that owner, is not deleted with it.",
+        lead="Such a cluster has no chart to reconcile",
+        needs=[Need(f"release {old.target}", Level.WARNING, remedies)],
+        help="It holds no data. Delete its HelmRelease before the upgrade.",
+        location=_parent_location(step, old),
+        releases=(old,),
+    )
+
+
+def _parent_location(step: Step, old: Release) -> Location:
+    return chart_location(step.new.releases.get(old.parent or old.key, step.new.root))
 
 
 def _renamed(step: Step, old: Release) -> Release | None:

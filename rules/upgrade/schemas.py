@@ -16,6 +16,8 @@ REMOVED, REQUIRED = "is removed", "is now required"
 class Narrowing(NamedTuple):
     path: tuple[str, ...]
     how: str
+    # A new bound, pattern or rule, as opposed to the loss of a field, a type or a listed value.
+    is_constraint: bool = False
 
     def __str__(self) -> str:
         return f"{'.'.join(self.path)} {self.how}"
@@ -28,7 +30,9 @@ def narrowings(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[Narro
     if was and now and was - now - ({"integer"} if "number" in now else set()):
         yield Narrowing(path, f"changes from {' or '.join(sorted(was))} to {' or '.join(sorted(now))}")
         return
-    yield from (Narrowing(path, how) for how in _tighter(old, new))
+    if sequence(new, "enum") and (lost := [str(e) for e in sequence(old, "enum") if e not in new["enum"]]):
+        yield Narrowing(path, f"no longer allows {', '.join(lost)}")
+    yield from (Narrowing(path, how, is_constraint=True) for how in _tighter(old, new))
     before, after = mapping(old, "properties"), mapping(new, "properties")
     is_open = new.get("x-kubernetes-preserve-unknown-fields") or new.get("additionalProperties")
     for key, schema in before.items():
@@ -59,11 +63,8 @@ def version_schema(crd: Manifest, version: str) -> Any:
 
 
 def _tighter(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
-    if allowed := sequence(new, "enum"):
-        if not sequence(old, "enum"):
-            yield "is now limited to a list of values"
-        elif lost := [str(each) for each in old["enum"] if each not in allowed]:
-            yield f"no longer allows {', '.join(lost)}"
+    if sequence(new, "enum") and not sequence(old, "enum"):
+        yield "is now limited to a list of values"
     for bound in (*_UPPER_BOUNDS, *_LOWER_BOUNDS):
         # No length is below 0 anyway.
         was, now = (

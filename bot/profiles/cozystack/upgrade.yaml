@@ -1,5 +1,6 @@
 upgrade:
   apiServerCharts: [packages/system/cozystack-api]
+  packageLabel: cozystack.io/package
   dataKinds:
     - BucketClaim.objectstorage.k8s.io
     - ClickHouseInstallation.clickhouse.altinity.com

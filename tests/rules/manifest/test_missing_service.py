@@ -1,5 +1,6 @@
 import pytest
 
+from rules.report import Status
 from rules.rule import Level
 
 RULE = "manifest/missing-service"
@@ -55,3 +56,21 @@ def test_a_service_named_after_a_custom_resource_comes_from_its_operator(sample,
     database = "apiVersion: db.acme.example/v1\nkind: Database\nmetadata: {name: store}\n"
     add(sample, f"{database}---\n{ROUTE % '{name: store-rw, port: 80}, {name: other, kind: Bucket}'}")
     assert review.findings(RULE) == []
+
+
+def test_a_rename_does_not_make_an_old_fault_new(sample, review):
+    failing(sample)
+    sample.commit()
+    path = "packages/system/dashboard/templates/traffic.yaml"
+    sample.replace(path, "name: web", "name: site")
+    sample.replace(path, "name: front", "name: door")
+    assert [each.status for each in review.report().findings if each.rule == RULE] == [Status.EXISTING]
+
+
+@pytest.mark.parametrize("service", ["", SERVICE.replace("80", "81")], ids=["gone", "port"])
+def test_an_untouched_release_is_checked_when_the_service_changes(sample, review, service):
+    sample.template("certs", "web.yaml", SERVICE)
+    sample.template("dashboard", "route.yaml", ROUTE % "{name: web, namespace: acme-certs, port: 80}")
+    sample.commit()
+    sample.template("certs", "web.yaml", service)
+    assert "`acme-dashboard/dashboard` sends traffic there" in review.one(RULE).message

@@ -121,3 +121,20 @@ def test_one_unknown_marker_all_over_a_charts_crds_is_one_finding(sample, review
     for scalar in "string", "integer":
         sample.replace(crd, f"type: {scalar}\n", f"type: {scalar}\n                x-acme-options: a\n")
     assert "`x-acme-options in certificates.certs.acme.example`" in review.one("manifest/schema").message
+
+
+def test_a_fault_follows_its_renamed_object(sample, review):
+    path = sample.template("dashboard", "keys.yaml", SECRET % ("", "foo: bar"))
+    sample.commit()
+    sample.replace(path, "name: keys", "name: tokens")
+    assert [each.status for each in review.report().findings if each.rule == RULE] == [Status.EXISTING]
+    sample.append(path, "other: 1\n")
+    assert review.one(RULE).message.endswith("At fault: `other`.")
+
+
+def test_a_fault_that_is_mended_in_one_chart_and_made_in_another_is_new(sample, review):
+    sample.template("dashboard", "keys.yaml", SECRET % ("", "foo: bar"))
+    sample.commit()
+    sample.template("dashboard", "keys.yaml", SECRET % ("", ""))
+    path = sample.template("engine", "keys.yaml", SECRET % ("", "foo: bar"))
+    assert review.one(RULE).location.path == path

@@ -32,3 +32,10 @@ def test_a_kept_one_is_a_leftover(sample, review):
     finding = review.one(RULE)
     assert finding.level is Level.WARNING
     assert_skeleton_handles(sample, review, finding)
+
+
+def test_a_kept_one_that_another_release_has_is_no_leftover(sample, review):
+    kept = widgets({"helm.sh/resource-policy": "keep"})
+    sample.template("certs", "widgets.yaml", kept)
+    rewrite(sample, kept, None)
+    assert review.findings(RULE) == []

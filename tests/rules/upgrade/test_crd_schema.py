@@ -47,3 +47,15 @@ def test_a_large_bump_is_summarised(sample, review):
 )
 def test_what_narrows_a_schema(old, new, said):
     assert [str(each).strip() for each in narrowings(old, new)] == said
+
+
+@pytest.mark.parametrize(
+    ("new", "level"),
+    [
+        ({"enum": ["a", "b"], "maxLength": 9}, Level.NOTE),
+        ({"enum": ["a"]}, Level.WARNING),
+    ],
+)
+def test_a_new_constraint_spares_stored_values(sample, review, new, level):
+    rewrite(sample, widgets(host={**TEXT, "enum": ["a", "b"]}), widgets(host={**TEXT, **new}))
+    assert review.one(RULE).level is level

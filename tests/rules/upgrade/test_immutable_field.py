@@ -13,6 +13,7 @@ from tests.rules.upgrade.changes import (
     rewrite,
     widgets,
 )
+from tests.sample import ROOT
 
 RULE = "upgrade/immutable-field"
 DELETE = "kubectl delete deployment dashboard -n acme-dashboard --ignore-not-found"
@@ -168,3 +169,23 @@ def test_no_name_makes_the_script_delete_other_objects(sample, review):
     assert {line for line in review.one(RULE).edit.splitlines() if "kubectl" in line} == {
         f"{delete}{name} --ignore-not-found" for name in ("/--all", " NAME", " '$(a) b'")
     }
+
+
+def test_a_chart_with_two_releases_is_one_finding(sample, review):
+    failing(sample)
+    alone = review.one(RULE)
+    sample.git("checkout", ".")
+    sample.replace(DASHBOARD, "metadata:\n  name: dashboard", "metadata:\n  name: {{ .Release.Name }}")
+    second = "{name: web, path: system/dashboard, libraries: [acme-lib], install: {namespace: acme-web}}"
+    sample.append(f"{ROOT}/sources/dashboard.yaml", f"    - {second}\n")
+    sample.commit()
+    failing(sample)
+    finding = review.one(RULE)
+    assert finding.id == alone.id
+    assert finding.message.endswith(
+        "does this in `acme-web/web`. It cannot change `spec.selector of Deployment dashboard`."
+    )
+    assert "dashboard -n acme-dashboard" in finding.edit
+    assert "web -n acme-web" in finding.edit
+    migrate(sample, DELETE)
+    assert [each.level for each in review.findings(RULE)] == [Level.ERROR, Level.NOTE]

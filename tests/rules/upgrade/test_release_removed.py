@@ -56,3 +56,22 @@ def test_a_child_that_only_running_clusters_keep(sample, review):
     child = document("helm.toolkit.fluxcd.io/v2", "HelmRelease", "child", spec=spec)
     rewrite(sample, child, f"{{{{ if .Release.IsUpgrade }}}}\n{child}{{{{ end }}}}")
     assert review.findings("upgrade/") == []
+
+
+def test_deleting_the_helmrelease_does_not_settle_a_rename(sample, review):
+    failing(sample)
+    migrate(sample, "kubectl delete hr dashboard -n acme-dashboard")
+    assert review.one(RULE).level is Level.ERROR
+
+
+def test_a_rename_names_the_objects_that_both_releases_render(sample, review):
+    sample.append(SOURCE, "        releaseName: web\n")
+    assert "`Deployment dashboard`" in review.one(RULE).message
+
+
+def test_a_script_may_select_it_by_the_profiles_label(sample, review):
+    sample.write(".cozybot.yaml", "upgrade: {packageLabel: acme.example/package}\n")
+    sample.commit()
+    uninstall(sample)
+    migrate(sample, "kubectl delete hr -A -l acme.example/package=acme.dashboard")
+    assert review.one(RULE).level is Level.NOTE
