@@ -9,6 +9,7 @@ from rules.model.kinds import CRD
 from rules.model.manifest import Manifest
 from rules.model.platform import Platform
 from rules.model.preset import Preset
+from rules.model.profile.manifest import ManifestProfile
 from rules.model.release import Release, ReleaseKey
 from rules.rule import Side
 
@@ -69,21 +70,21 @@ def _output(release: Release | None) -> frozenset[str] | None:
 
 def _charts(change: Change, unlike: list[Twins]) -> set[str] | None:
     """The charts that the change touches, unless it also changes what other releases find."""
-    pairs = preset_pairs(change)
+    pairs, profile = preset_pairs(change), change.head.profile.manifest
     if any(not (pair.old and pair.new) or pair.old.malformed != pair.new.malformed for pair in pairs):
         return None
-    if any(not (old and new) or _offer(old) != _offer(new) for _, old, new in unlike):
+    if any(not (old and new) or _offer(old, profile) != _offer(new, profile) for _, old, new in unlike):
         return None
     charts = (each.chart for _, *sides in unlike for each in sides if each)
     return {"", *change.derived(edited_folders), *(chart.path for chart in charts if chart)}
 
 
-def _offer(release: Release) -> tuple[object, ...]:
+def _offer(release: Release, profile: ManifestProfile) -> tuple[object, ...]:
     """All of a release that a reference from another one can depend on."""
     named = {
         (each.api_version, each.kind, each.namespace, each.name, each.hooks)
         for each in release.objects
-        if each.kind in ("Service", "ServiceAccount") or "." in each.group
+        if each.kind in ("Service", "ServiceAccount") or profile.has_operator(each.group, each.kind)
     }
     services = [each.get("spec") for each in release.render.of_kind("", "Service")]
     return placing(release), release.failure, named, services

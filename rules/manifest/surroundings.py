@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import chain
 
 from rules.manifest.scope import scope_of
+from rules.model.definitions import definitions, local_definitions
 from rules.model.hooks import at_install_or_upgrade
-from rules.model.kinds import CRD
 from rules.model.manifest import Manifest
 from rules.model.preset import Preset
 from rules.model.release import Release, ReleaseKey, Role
@@ -30,9 +30,9 @@ class Surroundings:
         kind = manifest.group, manifest.kind
         if release.remote or release.role is Role.SPARE:
             own = self.neighbours(release) if release.remote else [release]
-            if (found := _by_kind(own).get(kind, [])) or release.remote:
+            if (found := definitions(own).get(kind, [])) or release.remote:
                 return found
-        return self.preset.derived(_local_crds).get(kind, [])
+        return local_definitions(self.preset).get(kind, [])
 
     def find(self, release: Release, group: str, kind: str, namespace: str, name: str) -> Manifest | None:
         # Nearly every reference stays inside its release.
@@ -59,13 +59,9 @@ class Surroundings:
 
     def operated(self, release: Release, namespace: str, name: str) -> bool:
         """Whether there is a custom resource whose operator would give an object this name."""
-        passive = self.preset.profile.manifest.passive_groups
+        profile = self.preset.profile.manifest
         return any(
-            f"-{each.name}-" in f"-{name}-"
-            and "." in each.group
-            and each.group not in passive
-            and not each.group.endswith(".k8s.io")
-            and not each.kind.endswith(("Monitor", "Scrape", "Rule", "Dashboard"))
+            f"-{each.name}-" in f"-{name}-" and profile.has_operator(each.group, each.kind)
             for each in self._in_namespace(release, namespace)
         )
 
@@ -113,23 +109,10 @@ def blocks_install(release: Release, manifest: Manifest) -> bool:
     return at_install_or_upgrade(manifest) and release.role is not Role.SPARE
 
 
-def _local_crds(preset: Preset) -> dict[tuple[str, str], list[Manifest]]:
-    return _by_kind([each for each in preset.local if each.serves])
-
-
 def _local_objects(preset: Preset) -> dict[str, list[Manifest]]:
     """By namespace."""
     found = defaultdict(list)
     for release in preset.local:
         for manifest in release.objects:
             found[manifest.namespace].append(manifest)
-    return found
-
-
-def _by_kind(releases: Sequence[Release]) -> dict[tuple[str, str], list[Manifest]]:
-    found = defaultdict(list)
-    for release in releases:
-        for crd in release.render.of_kind(*CRD):
-            for api in crd.serves[:1]:
-                found[api.group, api.kind].append(crd)
     return found

@@ -13,6 +13,7 @@ Passes: the same, with a migration that keeps the CRD, or deletes it on purpose:
 
 from collections.abc import Iterator
 
+from rules.model.definitions import local_definitions
 from rules.model.preset import Owned
 from rules.rule import Level
 from rules.upgrade.crds import users
@@ -55,5 +56,5 @@ def rule(step: Step) -> Iterator[Hazard]:
 def _is_still_defined(step: Step, crd: Owned) -> bool:
     """Whether another release in its cluster has had it all along."""
     return not crd.release.remote and any(
-        (api.group, api.kind) in step.definitions for api in crd.manifest.serves
+        (api.group, api.kind) in local_definitions(step.new) for api in crd.manifest.serves
     )

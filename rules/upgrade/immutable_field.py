@@ -20,6 +20,7 @@ Passes: the same, with a migration or a pre-upgrade hook that runs
 from collections.abc import Iterator
 
 from rules.model.declarations import flux_setting
+from rules.model.definitions import local_definitions
 from rules.model.location import Pointer, dotted
 from rules.model.manifest import Manifest
 from rules.model.preset import Owned
@@ -87,10 +88,22 @@ def _needs(step: Step, old: Owned, new: Owned) -> Iterator[tuple[Pointer, Need]]
 
 def _refused(step: Step, old: Manifest, new: Manifest) -> list[Pointer]:
     if (new.group, new.kind) in FIXED:
-        return list(refused_fields(new.group, new.kind, old.body, new.body))
-    crd = step.definitions.get((new.group, new.kind)) if "." in new.group else None
-    if crd is None or b"oldSelf" not in crd.json or old.api_version != new.api_version:
+        return step.once(_fixed, old, new)
+    crds = local_definitions(step.new).get((new.group, new.kind)) if "." in new.group else None
+    if not crds or old.api_version != new.api_version or not step.once(_freezes, crds[-1]):
         return []
+    return step.once(_frozen, crds[-1], old, new)
+
+
+def _fixed(old: Manifest, new: Manifest) -> list[Pointer]:
+    return list(refused_fields(new.group, new.kind, old.body, new.body))
+
+
+def _freezes(crd: Manifest) -> bool:
+    return b"oldSelf" in crd.json
+
+
+def _frozen(crd: Manifest, old: Manifest, new: Manifest) -> list[Pointer]:
     return list(frozen_fields(version_schema(crd, new.api_version.rpartition("/")[2]), old.body, new.body))
 
 

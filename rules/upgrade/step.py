@@ -43,9 +43,9 @@ class Step:
     # Shared by a change's steps.
     _memo: dict[tuple[object, ...], Any]
 
-    def once(self, work: Callable[[Manifest, Manifest], T], old: Manifest, new: Manifest) -> T:
-        if (key := (work, old.digest, new.digest)) not in self._memo:
-            self._memo[key] = work(old, new)
+    def once(self, work: Callable[..., T], *manifests: Manifest) -> T:
+        if (key := (work, *(each.digest for each in manifests))) not in self._memo:
+            self._memo[key] = work(*manifests)
         result: T = self._memo[key]
         return result
 
@@ -98,11 +98,6 @@ class Step:
             # Only a fresh install goes without it.
             return False
         return self.is_upgraded(declared.release) or self.is_uninstalled(declared.release)
-
-    @cached_property
-    def definitions(self) -> dict[tuple[str, str], Manifest]:
-        """The head's CRDs, by the group and kind that they define."""
-        return {(api.group, api.kind): crd for _, crd in self.new.of_kind(*CRD) for api in crd.serves}
 
     @cached_property
     def rendered(self) -> dict[tuple[str, str], list[Owned]]:

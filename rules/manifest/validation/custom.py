@@ -68,14 +68,12 @@ class Custom(Shape):
             return
         if isinstance(value, dict):
             fields = mapping(schema, "properties")
-            value = {
-                **{
-                    key: mapping(fields, key)["default"]
-                    for key in fields
-                    if "default" in mapping(fields, key)
-                },
-                **value,
+            defaults = {
+                key: each["default"]
+                for key, each in fields.items()
+                if isinstance(each, dict) and "default" in each
             }
+            value = {**defaults, **value}
             for key in [
                 *sequence(schema, "required"),
                 *(_TYPE_META if schema.get(_EMBEDDED) else ()),

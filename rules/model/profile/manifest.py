@@ -24,3 +24,12 @@ class ManifestProfile(Section, frozen=True):
 
     def creates(self, kind: str, namespace: str, name: str) -> bool:
         return any(fnmatchcase(f"{namespace}/{name}", pattern) for pattern in self.created.get(kind, ()))
+
+    def has_operator(self, group: str, kind: str) -> bool:
+        """Whether an object of this kind may make a controller create Services and ServiceAccounts."""
+        return (
+            "." in group
+            and group not in self.passive_groups
+            and not group.endswith(".k8s.io")
+            and not kind.endswith(("Monitor", "Scrape", "Rule", "Dashboard"))
+        )
