@@ -14,6 +14,7 @@ Passes: a new optional field, or a migration that patches the objects and names 
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 from rules.model.manifest import Manifest, dig
 from rules.rule import Level
@@ -63,10 +64,18 @@ def _losses(old: Manifest, new: Manifest) -> list[Narrowing]:
         for version in versions(old)
         for schema in [version_schema(new, version)]
         for each in narrowings(version_schema(old, version), schema)
-        if each.path[:1] != ("status",)
+        if not _in_status(version_schema(old, version), each.path)
         if each.how != REQUIRED or dig(schema_at(schema, each.path), "default") is None
     }
     return sorted(found, key=lambda each: (each.how != REMOVED, each.is_constraint, len(each.path), each))
+
+
+def _in_status(schema: Any, path: tuple[str, ...]) -> bool:
+    """That of the object, or of one that it embeds, such as a claim's template."""
+    return any(
+        step == "status" and (depth == 0 or schema_at(schema, (*path[:depth], "spec")) is not None)
+        for depth, step in enumerate(path)
+    )
 
 
 def _need(step: Step, crd: Manifest, losses: list[Narrowing]) -> Need:

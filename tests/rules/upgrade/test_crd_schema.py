@@ -59,3 +59,12 @@ def test_what_narrows_a_schema(old, new, said):
 def test_a_new_constraint_spares_stored_values(sample, review, new, level):
     rewrite(sample, widgets(host={**TEXT, "enum": ["a", "b"]}), widgets(host={**TEXT, **new}))
     assert review.one(RULE).level is level
+
+
+def test_the_status_of_an_embedded_object_is_left_out(sample, review):
+    def shape(**fields):
+        return {"type": "object", "properties": fields}
+
+    old = widgets(claim=shape(spec=shape(), status=shape(phase=TEXT)), probe=shape(status=TEXT))
+    rewrite(sample, old, widgets(claim=shape(spec=shape(), status=shape()), probe=shape()))
+    assert review.one(RULE).message.endswith("See `widgets.acme.example: spec.probe.status is removed`.")
