@@ -51,7 +51,8 @@ class Outcome(Enum):
 @following_renames
 def rule(side: Side) -> Iterator[Problem]:
     scope = scope_of(side)
-    validator = Validator(side)
+    shared = side.change.head.files if side.change and not scope.everything else None
+    validator = Validator(side.platform, scope.faults, shared)
     for around in surroundings(side):
         for release, manifest in scope.objects(around.preset):
             places: dict[tuple[Pointer, bool, Outcome], list[Fault]] = defaultdict(list)

@@ -3,23 +3,24 @@
 from functools import cached_property
 from typing import Any
 
-from rules.manifest.scope import scope_of
 from rules.manifest.surroundings import Surroundings
 from rules.manifest.validation import built_in_faults, custom_faults
 from rules.manifest.validation.fault import Fault
+from rules.model.files import Files
 from rules.model.manifest import Manifest
+from rules.model.platform import Platform
 from rules.model.release import Release
-from rules.rule import Side
 
 
 class Validator:
-    def __init__(self, side: Side) -> None:
-        scope = scope_of(side)
-        self._platform = side.platform
-        self._schemas = side.platform.schemas
-        self._known = scope.faults
-        # The files with the given CRDs are large, so they are read once where both sides have the same.
-        self._files = side.change.head.files if side.change and not scope.everything else side.platform.files
+    def __init__(
+        self, platform: Platform, known: dict[tuple[str, ...], list[Fault]], files: Files | None = None
+    ) -> None:
+        """`files` can be those of another commit with the same given CRDs, which are slow to read twice."""
+        self._platform = platform
+        self._schemas = platform.schemas
+        self._known = known
+        self._files = files or platform.files
 
     def faults(self, around: Surroundings, release: Release, manifest: Manifest) -> list[Fault]:
         built_in = self._schemas.of_kind(manifest.api_version, manifest.kind)
