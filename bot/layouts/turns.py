@@ -19,13 +19,15 @@ _thread = threading.local()
 
 
 def in_turns(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """The last starts first: of two sides that is the head, whose renders take longest."""
+
     def in_its_turn(item: T) -> R:
         _thread.takes_turns = True
         with _turn:
             return work(item)
 
     with idle(), ThreadPoolExecutor(_AT_ONCE) as pool:
-        return list(pool.map(in_its_turn, items))
+        return list(pool.map(in_its_turn, items[::-1]))[::-1]
 
 
 @contextmanager

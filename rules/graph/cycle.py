@@ -19,7 +19,6 @@ from collections.abc import Iterator
 
 from rules.diff import touched_releases
 from rules.graph.waiting import Edge, Wait, Waiters, endless, has_own_packages, package_waits, release_waits
-from rules.manifest.validator import Validator
 from rules.model.change import Change
 from rules.model.derived import kept
 from rules.model.platform import Platform
@@ -49,15 +48,9 @@ def rule(side: Side) -> Iterator[Problem]:
             changed = waits.keys() - (_WAITS[noun](other).keys() if other else ())
             for cycle in graph.cycles(changed):
                 path = [(edge, waits[edge], mark if edge in changed else None) for edge in cycle]
-                latent = any(waits[edge].renders for edge in cycle) and not _awaits_children(side.platform)
+                latent = any(waits[edge].renders for edge in cycle) and not side.platform.has_flux_2_8
                 yield _problem(preset, noun, path, waiters.behind(cycle[0][0]), latent=latent)
             circular = graph.circular_edges()
-
-
-@kept
-def _awaits_children(platform: Platform) -> bool:
-    """That came with the same Flux as server-side apply."""
-    return Validator(platform, {}).server_side
 
 
 @kept

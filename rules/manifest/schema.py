@@ -57,7 +57,7 @@ def rule(side: Side) -> Iterator[Problem]:
         for release, manifest in scope.objects(around.preset):
             places: dict[tuple[Pointer, bool, Outcome], list[Fault]] = defaultdict(list)
             for fault in validator.faults(around, release, manifest) if not is_test(manifest) else ():
-                outcome = _outcome(fault, validator.server_side)
+                outcome = _outcome(fault, side.platform.has_flux_2_8)
                 if outcome is Outcome.REJECTED and _may_be_mended(fault, around, release, manifest):
                     outcome = Outcome.UNLESS_MUTATED
                 places[fault.pointer[:-1], not fault.reason, outcome].append(fault)

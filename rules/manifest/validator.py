@@ -36,14 +36,6 @@ class Validator:
                 self._known[key] = min(verdicts, key=len, default=[])
         return self._known[key]
 
-    @cached_property
-    def server_side(self) -> bool:
-        """Whether this commit's Flux applies server-side, as it does from 2.8 on."""
-        if flux := self._files.texts([self._platform.profile.manifest.flux_file]):
-            return any("serverSideApply" in text for text in flux.values())
-        presets = self._platform.presets.values()
-        return self._platform.profile.layout == "flux" or any(preset.sources for preset in presets)
-
     def _given_crds(self, manifest: Manifest) -> list[dict[str, Any]]:
         found = (self._schemas.crd_in(text, manifest.group, manifest.kind) for text in self._crd_files)
         return [body for body in found if body]

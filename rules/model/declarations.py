@@ -11,7 +11,7 @@ def declaration(preset: Preset, release: Release) -> Owned | None:
     """The Package, HelmRelease, Kustomization or application definition that a release comes from."""
     parent = preset.releases[release.parent] if release.parent else preset.root
     if release.role is Role.INSTALLED and release.package:
-        found = (each for each in parent.render.of_kind(*PACKAGE) if each.name == release.package)
+        found = iter(parent.render.matching(*PACKAGE, "", release.package))
     elif release.role is Role.APPLICATION:
         found = (each for each in parent.objects if (each.kind, each.name) == release.location.subject)
     else:

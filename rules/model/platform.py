@@ -1,6 +1,7 @@
 """What a cluster would do with one commit."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from rules.model.files import Files
@@ -43,6 +44,13 @@ class Platform:
     @property
     def plain_presets(self) -> list[Preset]:
         return [preset for preset in self.presets.values() if not preset.option]
+
+    @cached_property
+    def has_flux_2_8(self) -> bool:
+        """From that version on, Flux applies server-side, and a release waits for those that it renders."""
+        if flux := self.files.texts([self.profile.manifest.flux_file]):
+            return any("serverSideApply" in text for text in flux.values())
+        return self.profile.layout == "flux" or any(preset.sources for preset in self.presets.values())
 
     def counterpart(self, other: Preset) -> Preset | None:
         """This side's version of a preset. An option that changes nothing here leaves the plain one."""

@@ -19,7 +19,7 @@ from rules.model.change import Change
 from rules.model.location import Pointer, dotted
 from rules.model.manifest import Manifest
 from rules.model.release import Render
-from rules.rule import Level, Problem, change_rule
+from rules.rule import Level, Problem, Victims, change_rule
 from rules.upgrade.step import steps
 from rules.words import quote
 
@@ -32,12 +32,13 @@ def rule(change: Change) -> Iterator[Problem]:
             for manifest, pointer in _restless(rehearsal.again or new.render) if new else ():
                 if new and (manifest.template, pointer) not in known:
                     yield Problem(
-                        key=(new.key, manifest),
+                        key=(new.key,),
                         level=Level.WARNING,
                         message=f"{quote(dotted(pointer))} of {quote(manifest)} differs at each render, so "
                         f"every upgrade of {quote(new)} restarts its pods.",
                         help="Derive it from the values, or keep it in a Secret and read that with `lookup`.",
                         location=manifest.at(*pointer),
+                        victims=Victims("That goes for", (str(manifest),)),
                         releases=(new.key,),
                         preset=step.new,
                     )

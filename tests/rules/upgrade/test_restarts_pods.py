@@ -31,3 +31,10 @@ def test_an_old_one_is_not_blamed_on_an_edit(sample, review):
     sample.commit()
     sample.replace(DASHBOARD, "dashboard:1", "dashboard:2")
     assert review.findings(RULE) == []
+
+
+def test_several_workloads_of_a_release_are_one_finding(sample, review):
+    failing(sample)
+    second = (sample.path / DASHBOARD).read_text().replace("name: dashboard\n", "name: worker\n")
+    sample.template("dashboard", "worker.yaml", second)
+    assert "`Deployment dashboard` and `Deployment worker`" in review.one(RULE).message
