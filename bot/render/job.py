@@ -11,6 +11,7 @@ from bot.render.failures import UNPARSED, explain
 from bot.render.helm import Helm, Outcome
 from bot.render.manifests import manifests
 from bot.render.session import Session
+from bot.render.steady import SteadyTexts
 from bot.render.traits import Traits
 from rules.model.release import Failure, ReleaseKey, Render
 from rules.model.secrets import without_values
@@ -49,10 +50,13 @@ class Job:
             failure = explain(first.error, first.printed, bundle, watch)
             reason = without_values(failure.reason, self.session.secrets())
             return Render(failure=Failure(failure.cause, reason, failure.location), lookups=lookups)
-        if self.traits.reads_seconds:
-            time.sleep(1 - time.time() % 1)
-        others = [self._sample(helm, bundle, watch, number) for number in range(1, self.traits.samples)]
-        samples = [each.files for each in (first, *others)]
+        samples, steady = [first.files], SteadyTexts(cache, self.release)
+        # Where there are few outcomes, a text can come up again by chance.
+        if self.traits.samples > 2 or (self.traits.samples == 2 and not steady.cover(first.files)):
+            if self.traits.reads_seconds:
+                time.sleep(1 - time.time() % 1)
+            samples += [self._sample(helm, bundle, watch, n).files for n in range(1, self.traits.samples)]
+            steady.learn(samples)
         return Render(
             objects=tuple(
                 manifests(

@@ -30,7 +30,7 @@ _RANDOM = re.compile(
     r"|gen(?:PrivateKey|(?:CA|SelfSignedCert|SignedCert)(?:WithKey)?)|now|ago"
 )
 # These have so few outcomes that two renders often agree by chance.
-_FEW_OUTCOMES = re.compile(r"rand(?:Int|(?:AlphaNum|Alpha|Ascii|Numeric) [123])(?![\w.])")
+_FEW_OUTCOMES = re.compile(r"(?:shuffle|randInt|rand(?:AlphaNum|Alpha|Ascii|Numeric) [123])(?![\w.])")
 # Any other way to print the time shows the day or the hour, which differ between the samples' zones.
 _ZONELESS = re.compile(
     r"unixEpoch|InZone|in_zone|durationRound|\bago\b"

@@ -1,5 +1,7 @@
 import pytest
 
+from bot.render.helm import Helm
+
 CONFIG = """
 apiVersion: v1
 kind: ConfigMap
@@ -47,3 +49,18 @@ def test_the_order_of_a_mappings_keys_is_no_change(sample, review):
     assert review.report().changes.releases == ()
     sample.replace(path, "key29", "key30")
     assert [each.name for each in review.report().changes.releases] == ["certs"]
+
+
+def test_a_render_of_known_steady_texts_takes_one_sample(sample, review, monkeypatch, tmp_path):
+    guarded = 'ternary "fixed" (randAlphaNum 20) (eq .Chart.Version "0.0.0")'
+    path = sample.template("certs", "settings.yaml", CONFIG % guarded)
+    review.report(cache_dir=tmp_path / "own")
+    sample.commit()
+    runs, template = [], Helm.template
+    monkeypatch.setattr(Helm, "template", lambda *given: runs.append(given[1].name) or template(*given))
+    sample.append(path, "{{/* A comment. */}}")
+    assert review.report(cache_dir=tmp_path / "own").changes.releases == ()
+    assert runs == ["certs"]
+    sample.replace(path, "0.0.0", "9.9.9")
+    assert review.report(cache_dir=tmp_path / "own").changes.releases
+    assert runs == ["certs"] * 3
