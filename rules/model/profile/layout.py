@@ -48,4 +48,4 @@ class OptionsProfile(Section, frozen=True):
     # Cluster values that charts test, each with the boolean in the root chart's values that sets it.
     cluster_switches: dict[str, str] = {}
     # The most booleans and enum members that one check tries.
-    budget: Annotated[int, Meta(ge=0)] = 24
+    budget: Annotated[int, Meta(ge=0)] = 256
