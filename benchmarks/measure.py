@@ -16,6 +16,9 @@ class Cost(NamedTuple):
     # Of the process and all that it started. On a busy machine it is the steadier figure.
     cpu: float
 
+    def plus(self, other: "Cost") -> "Cost":
+        return Cost(self.wall + other.wall, self.cpu + other.cpu)
+
     def __sub__(self, other: "Cost") -> "Cost":
         return Cost(self.wall - other.wall, self.cpu - other.cpu)
 

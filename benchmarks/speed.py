@@ -1,16 +1,17 @@
 """Times checks of consecutive merges, as whole processes, beside plain Helm on both sides."""
 
-import resource
 from argparse import ArgumentParser
 from pathlib import Path
 from statistics import quantiles
 from tempfile import TemporaryDirectory
 
 from benchmarks.baseline import plain_helm
-from benchmarks.measure import Cost, cozybot, machine, typical
+from benchmarks.measure import Cost, cozybot, largest_process, machine, typical
 from bot.git.repository import Repository
 from bot.pipeline import profile_at
 from bot.replay import Merge, merges
+
+POINTS = 5
 
 
 def main() -> None:
@@ -24,32 +25,41 @@ def main() -> None:
         changed = {merge: repository.changed_paths(merge.base, merge.commit) for merge in history}
     touching = [merge for merge in history if any(path.startswith(folder) for path in changed[merge])]
 
+    def check(merge: Merge, cache: str, output: str = "json") -> Cost:
+        where = "--repo", str(options.clone), "--cache-dir", cache, "--format", output
+        return cozybot("check", *where, "--base", merge.base, "--head", merge.commit).cost
+
     with TemporaryDirectory() as cache:
+        _, *costs = (check(merge, cache) for merge in history[history.index(touching[0]) :])
+        timed = dict(zip(history[-len(costs) :], costs, strict=True))
+        warm = [timed.pop(merge) for merge in touching[1:]]
+        untouched = list(timed.values())
+        # The platform grows, and merges differ, so these are taken at several points of the range.
+        spread = [touching[len(touching) * (2 * each + 1) // (2 * POINTS)] for each in range(POINTS)]
+        colds = []
+        for merge in spread:
+            with TemporaryDirectory() as empty:
+                colds.append(check(merge, empty))
+        peak = largest_process()
+        large = touching[1 + warm.index(sorted(warm)[len(warm) * 9 // 10])]
+        formats = {each: check(large, cache, each) for each in ("text", "json", "markdown", "sarif", "html")}
+        baseline = typical(
+            plain_helm(options.clone, merge.base, Path(cache)).plus(
+                plain_helm(options.clone, merge.commit, Path(cache))
+            )
+            for merge in spread
+        )
 
-        def check(merge: Merge, output: str = "json") -> Cost:
-            where = "--repo", str(options.clone), "--cache-dir", cache, "--format", output
-            return cozybot("check", *where, "--base", merge.base, "--head", merge.commit).cost
-
-        cold = check(touching[0])
-        warm = [check(merge) for merge in touching[1:]]
-        untouched = [check(merge) for merge in history if merge not in touching]
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
-        slowest = touching[1 + warm.index(max(warm))]
-        formats = {each: check(slowest, each) for each in ("text", "json", "markdown", "sarif", "html")}
-        sides = [
-            plain_helm(options.clone, each, Path(cache)) for each in (touching[0].base, touching[0].commit)
-        ]
-
-    baseline = Cost(*map(sum, zip(*sides, strict=True)))
     rows = {
         "Plain Helm, both sides": baseline,
-        "Empty cache": cold,
+        "Empty cache": typical(colds),
         f"Median of {len(warm)} merges": typical(warm),
         "90th percentile": Cost(
             *(quantiles(each, n=10, method="inclusive")[-1] for each in zip(*warm, strict=True))
         ),
+        **{f"That merge again, as {name}": cost for name, cost in formats.items()},
+        "Slowest merge": max(warm),
         **({f"No package touched ({len(untouched)})": typical(untouched)} if untouched else {}),
-        **{f"Slowest merge again, as {name}": cost for name, cost in formats.items()},
     }
     for name, cost in rows.items():
         print(f"{name:34}{cost}  {baseline.wall / cost.wall:5.1f} times as fast")
