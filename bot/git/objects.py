@@ -1,6 +1,7 @@
 """Reads objects through one `git cat-file` that stays open. A check reads files at dozens of moments."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from subprocess import Popen
 from threading import Lock
 
@@ -30,7 +31,8 @@ class Objects:
 
     def _ask(self, command: str, oids: Sequence[str]) -> list[tuple[int, bytes]]:
         found = []
-        with self._lock:
+        # Git ends at a corrupt object or a limit. Click would take the broken pipe for that of the output.
+        with self._lock, suppress(BrokenPipeError):
             # Git holds its answers back until `flush`, so neither pipe can fill while the other waits.
             self._requests.write("".join([*(f"{command} {oid}\n" for oid in oids), "flush\n"]).encode())
             self._requests.flush()
@@ -41,5 +43,7 @@ class Objects:
                     if command != "contents" or len(data) > size:
                         found.append((size, data[:size]))
         if len(found) < len(oids):
-            raise CozybotError(f"{self._repository} is damaged: an object is missing.")
+            raise CozybotError(
+                f"git cannot read an object of {self._repository}: it is missing, damaged or past a limit."
+            )
         return found

@@ -1,6 +1,8 @@
 import pytest
 
 from bot.errors import CozybotError
+from bot.git.repository import Repository
+from bot.git.tree import Tree
 from tests.sample import ROOT, faults
 
 
@@ -64,3 +66,15 @@ def test_a_change_that_adds_the_platform(sample, review):
     sample.git("checkout", "HEAD^", "--", "packages")
     report = review.report()
     assert (report.conclusion, {each.change for each in report.changes.releases}) == ("success", {"added"})
+
+
+def test_a_reader_that_has_died_gives_an_error_at_every_read(sample):
+    # Click would take a broken pipe for a closed output, and end with status 1 and not a word.
+    with Repository.open(sample.path) as repository:
+        tree, path = Tree(repository, "main"), f"{ROOT}/Chart.yaml"
+        assert tree.read_all([path])
+        repository._reader.proc.kill()
+        repository._reader.proc.wait()
+        for _ in range(2):
+            with pytest.raises(CozybotError, match="git cannot read an object"):
+                tree.read_all([path])
