@@ -42,7 +42,7 @@ class Session:
         self.capabilities = capabilities
         self._cluster = cluster
         self._kinds = kinds
-        self._asked: set[str] = set()
+        self._asked: list[str] = []
         self.lookups: set[Lookup] = set()
 
     def serve(self, path: str, accept: str) -> Answer:
@@ -51,16 +51,18 @@ class Session:
             return _ok({"major": major, "minor": minor, "gitVersion": f"v{self.version}"})
         if path in ("/api", "/apis"):
             return self._discovery(core=path == "/api") if "apidiscovery" in accept else NOT_FOUND
-        self._asked.add(path)
+        self._asked.append(path)
         answer, lookup = self.answer(path)
         self.lookups.update([lookup] if lookup else [])
         return answer
 
     def decisive(self, *, failed: bool) -> tuple[str, ...]:
         """The paths that decided the outcome. A list of kinds always has those that the chart names."""
-        foreseen = not failed and all(each.kind in self._kinds for each in self.lookups)
-        listings = (path for path in self._asked if (match := _PATH.fullmatch(path)) and not match["kind"])
-        return tuple(sorted(self._asked - set(listings if foreseen else ())))
+        listings = [path for path in self._asked if (match := _PATH.fullmatch(path)) and not match["kind"]]
+        # A lookup asks for that list, then for the kind. To list an absent kind, it asks for the list again.
+        paired = 2 * len(listings) == len(self._asked)
+        foreseen = paired and not failed and all(each.kind in self._kinds for each in self.lookups)
+        return tuple(sorted(set(self._asked).difference(listings if foreseen else ())))
 
     def answer(self, path: str) -> tuple[Answer, Lookup | None]:
         if not (match := _PATH.fullmatch(path)):

@@ -83,6 +83,13 @@ def test_a_lookup_that_a_chart_computes_gets_no_stale_answer(sample, evaluate):
         assert evaluate(computed) == answer
 
 
+def test_a_list_of_a_computed_kind_that_was_absent_gets_no_stale_answer(sample, evaluate):
+    listed = 'lookup "acme.example/v1" (print "Wid" "get") "" "" | toJson | contains "mine"'
+    assert not evaluate(listed)
+    sample.template("network", "a.yaml", "apiVersion: acme.example/v1\nkind: Widget\nmetadata: {name: mine}")
+    assert evaluate(listed)
+
+
 def test_a_quote_in_a_raw_string_hides_no_lookup(evaluate):
     earlier = '(lookup "apps/v1" "DaemonSet" "" "").items'
     assert evaluate(f'index (list `"` {earlier}) 1') == evaluate(earlier) != []
