@@ -17,7 +17,7 @@ _COMMENT = re.compile(rb"\{\{-?\s*/\*.*?(?:\*/\s*-?\}\}|\Z)", re.DOTALL)
 _ACTION = re.compile(rb"""\{\{-?\s*((?:[^}"`']+|'\\?"'|%s|`[^`]*`|[`']|\}(?!\}))*+)""" % STRING.encode())
 _KEYWORD = re.compile(r'(if|range|with|block|define|end)\b\s*(?:"([^"]*)")?')
 _CALL = re.compile(
-    r'(?<![\w.$])(?:include|template)\s+(?:\\?"([^"\\]*)\\?"|(?=[$(.])(?!.{0,200}Template\.BasePath))'
+    r'(?<![\w.$])(?:include|template)\s+(?:\\?"([^"\\]*)\\?"|(?=[$(.`])(?!.{0,200}Template\.BasePath))'
 )
 
 

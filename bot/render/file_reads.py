@@ -6,7 +6,9 @@ import re
 Prefixes = frozenset[str]
 ANY_FILE = ""
 
-_USE = re.compile(r'Files\b(?<!\wFiles)(?:\.(?:Get|GetBytes|Lines|Glob) +(?:\(printf )?"([^"%*?\[{\\]*))?')
+# A pipe after `printf` could rewrite the start of the name.
+_PRINTF = r'\(printf (?=(?:"[^"\\]*+"|\([^()"]*+\)|[^()"|`]){1,300}+\))'
+_USE = re.compile(rf'Files\b(?<!\wFiles)(?:\.(?:Get|GetBytes|Lines|Glob) +(?:{_PRINTF})?"([^"%*?\[{{\\]*))?')
 _IN_CHART = re.compile(r"((?:charts/[^/]+/)*)(.*)", re.DOTALL)
 _HELMS_OWN = re.compile(
     r"(templates|crds|charts)/|(Chart|requirements)\.(yaml|lock)$|values\.(yaml|schema\.json)$"

@@ -85,14 +85,15 @@ def chart_traits(bundle: Bundle, watch: Stopwatch) -> Traits:
     code = subchart_code = ""
     taken: set[str] = set()
     # A file that a template reads can be a template too, and read others.
-    while names := [name for name in bundle.noticed(file_reads(code + subchart_code)) if name not in taken]:
+    while names := [
+        name for name in _runnable(bundle, file_reads(code + subchart_code)) if name not in taken
+    ]:
         taken.update(names)
         for name in names:
             watch.check()
-            if not _is_inert(name):
-                (subcharts if name.startswith("charts/") else own).extend(
-                    helpers.take_from(bundle.files[name].data)
-                )
+            (subcharts if name.startswith("charts/") else own).extend(
+                helpers.take_from(bundle.files[name].data)
+            )
         code, subchart_code = helpers.reached_by(own), helpers.reached_by(subcharts)
     schema = bundle.files["values.schema.json"].data if "values.schema.json" in bundle.files else b""
     traits = _traits(code) | _traits(subchart_code)
@@ -113,8 +114,13 @@ def values_traits(values_json: bytes) -> Traits:
     )
 
 
+def _runnable(bundle: Bundle, reads: Prefixes) -> list[str]:
+    """Documentation and unit tests quote templates that never run, unless a template asks for them."""
+    asked = bundle.noticed(reads - {ANY_FILE})
+    return [name for name in bundle.noticed(reads) if name in asked or not _is_inert(name)]
+
+
 def _is_inert(name: str) -> bool:
-    """Documentation and unit tests quote templates that never run."""
     return "templates/" not in name and name.endswith((".md", ".md.gotmpl", ".patch", ".diff", "_test.yaml"))
 
 

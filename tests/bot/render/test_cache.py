@@ -110,10 +110,16 @@ def test_files_that_no_template_reads_render_nothing(sample, rendered):
         'index ((.Files.Glob "{images,x}/*.tag").AsConfig | fromYaml) "a.tag"',
         '(index . "Files").Get "images/a.tag"',
         'tpl (.Files.Get "files/inner.tpl") .',
+        'tpl (.Files.Get "docs/inner.md") .',
+        '.Files.Get (printf "./images/%s.tag" "a" | clean)',
+        "include `certs.tag` .",
     ],
 )
 def test_a_file_that_a_template_reads_is_never_stale(sample, evaluate, expression):
-    sample.write("packages/system/certs/files/inner.tpl", '{{ .Files.Get "images/a.tag" }}')
+    read = '{{ .Files.Get "images/a.tag" }}'
+    sample.write("packages/system/certs/files/inner.tpl", read)
+    sample.write("packages/system/certs/docs/inner.md", read)
+    sample.template("certs", "_tag.tpl", '{{ define "certs.tag" }}' + read + "{{ end }}")
     for content in "first", "second":
         sample.write("packages/system/certs/images/a.tag", content)
         assert evaluate(expression) == content
