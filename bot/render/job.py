@@ -51,8 +51,9 @@ class Job:
             reason = without_values(failure.reason, self.session.secrets())
             return Render(failure=Failure(failure.cause, reason, failure.location), lookups=lookups)
         samples, steady = [first.files], SteadyTexts(cache, self.release)
-        # Where there are few outcomes, a text can come up again by chance.
-        if self.traits.samples > 2 or (self.traits.samples == 2 and not steady.cover(first.files)):
+        # Where there are few outcomes, a text can come up again by chance. Anybody can write today's date.
+        guessable = self.traits.samples > 2 or self.traits.reads_clock
+        if guessable or (self.traits.samples == 2 and not steady.cover(first.files)):
             if self.traits.reads_seconds:
                 time.sleep(1 - time.time() % 1)
             samples += [self._sample(helm, bundle, watch, n).files for n in range(1, self.traits.samples)]

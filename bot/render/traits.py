@@ -48,6 +48,7 @@ class Traits(Struct, frozen=True):
     lookup_kinds: frozenset[str] = frozenset()
     # How many renders it takes to see which fields vary.
     samples: int = 1
+    reads_clock: bool = False
     # It may print the time in a form that only waiting changes.
     reads_seconds: bool = False
     sees_upgrade: bool = False
@@ -130,13 +131,15 @@ def _traits(written: str) -> Traits:
     code = _STRING.sub(lambda string: string[0] if string["raw"] or "{{" in string[0] else '""', written)
     functions = set(_FUNCTION.findall(code))
     varies = any(map(_RANDOM.fullmatch, functions))
+    reads_clock = not functions.isdisjoint(("now", "ago"))
     return Traits(
         capabilities=frozenset(capabilities),
         any_capability=written.count("APIVersions") > len(capabilities),
         looks_up="lookup" in functions,
         lookup_kinds=frozenset(_LOOKUP_KIND.findall(written)),
         samples=(8 if _FEW_OUTCOMES.search(code) else 2) if varies else 1,
-        reads_seconds=bool(functions & {"now", "ago"} and _ZONELESS.search(written)),
+        reads_clock=reads_clock,
+        reads_seconds=bool(reads_clock and _ZONELESS.search(written)),
         sees_upgrade="IsUpgrade" in written or "IsInstall" in written,
         unsorted=bool(functions & {"keys", "values"} and _UNSORTED.search(code)),
         file_reads=file_reads(written),

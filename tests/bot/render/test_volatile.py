@@ -1,3 +1,5 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from bot.render.helm import Helm
@@ -64,3 +66,11 @@ def test_a_render_of_known_steady_texts_takes_one_sample(sample, review, monkeyp
     sample.replace(path, "0.0.0", "9.9.9")
     assert review.report(cache_dir=tmp_path / "own").changes.releases
     assert runs == ["certs"] * 3
+
+
+def test_a_date_that_another_commit_spelled_out_is_still_volatile(sample, review):
+    today = (datetime.now(UTC) - timedelta(hours=12)).date()
+    sample.template("certs", "settings.yaml", CONFIG % f'ternary "{today}" uuidv4 true')
+    assert str(today) in review.objects("certs")["ConfigMap settings"]["data"]["file"]
+    sample.template("certs", "settings.yaml", CONFIG % 'date "2006-01-02" now')
+    assert str(today) not in review.objects("certs")["ConfigMap settings"]["data"]["file"]
