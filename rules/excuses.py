@@ -1,4 +1,4 @@
-"""Problems that are new by the letter, but tell an author nothing about the change. They become notes."""
+"""Problems that are new by the letter, but tell an author nothing about the change. They lose a level."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,15 +11,18 @@ from rules.rule import Level, Problem
 
 
 def excused(new: Cause, old: Cause | None, whole: Cause, change: Change) -> Cause:
-    """`new` is the part of `whole` that the base's `old` lacks. An error is never excused."""
+    """`new` is the part of `whole` that the base's `old` lacks."""
     renamed = old is not None and new.level is Level.WARNING and _only_renamed(new, old, whole, change)
 
-    def is_idle(problem: Problem) -> bool:
-        return renamed or _inherited(problem, old, change) or _under_a_hung_option(problem, change)
+    def weighed(problem: Problem) -> Problem:
+        if _never_reached(problem, change):
+            return replace(problem, level=Level(max(problem.level - 1, Level.NOTE)))
+        if problem.level is not Level.WARNING:
+            return problem
+        idle = renamed or _inherited(problem, old, change) or _under_a_hung_option(problem, change)
+        return _noted(problem) if idle else problem
 
-    return new.only(
-        [_noted(each) if each.level is Level.WARNING and is_idle(each) else each for each in new.problems]
-    )
+    return new.only([*map(weighed, new.problems)])
 
 
 def told_once(news: Sequence[Cause], before: Mapping[str, Cause]) -> Iterator[Cause]:
@@ -51,13 +54,26 @@ def _only_renamed(new: Cause, old: Cause, whole: Cause, change: Change) -> bool:
 
 
 def _inherited(problem: Problem, old: Cause | None, change: Change) -> bool:
-    """Whether a new preset merely has what the others have had."""
-    if old is None or problem.preset is None or change.base.counterpart(problem.preset):
+    """Whether a preset that is new, or that no longer hangs, merely has what the others have had."""
+    if old is None or problem.preset is None:
+        return False
+    twin = change.base.counterpart(problem.preset)
+    if twin and not twin.stuck - problem.preset.stuck:
         return False
     victims = problem.victims
     more = victims and victims.one_more > Level.NOTE and not set(victims.names) <= set(old.victims)
     plain = (each for each in old.problems if each.preset and not each.preset.option)
     return not more and any(each.level >= problem.level for each in plain)
+
+
+def _never_reached(problem: Problem, change: Change) -> bool:
+    """Whether it is in packages that never start, of a preset that mostly hangs at the base too."""
+    twin = change.base.counterpart(preset) if (preset := problem.preset) else None
+    if not (preset and twin and len(twin.stuck) > len(twin.packages) / 2 and problem.releases):
+        return False
+    return all(
+        key in preset.releases and preset.releases[key].package in preset.stuck for key in problem.releases
+    )
 
 
 def _under_a_hung_option(problem: Problem, change: Change) -> bool:

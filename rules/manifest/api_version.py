@@ -18,13 +18,13 @@ Passes:
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rules.manifest.renames import following_renames
 from rules.manifest.scope import identity, scope_of
 from rules.manifest.surroundings import Surroundings, blocks_install, surroundings
 from rules.model.hooks import is_test
 from rules.model.manifest import Manifest
 from rules.model.release import Release
 from rules.model.schemas import Schemas
+from rules.renames import following_renames
 from rules.rule import Level, Problem, Side, side_rule
 from rules.words import listing, quote
 

@@ -20,12 +20,12 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from rules.manifest.backends import Backend, backends
-from rules.manifest.renames import following_renames
 from rules.manifest.scope import identity
 from rules.manifest.surroundings import Surroundings, blocks_install, installed
 from rules.model.hooks import is_test
 from rules.model.manifest import VOLATILE, Manifest, mappings
 from rules.model.release import Release
+from rules.renames import following_renames
 from rules.rule import Problem, Side, Victims, side_rule
 from rules.words import listing, quote
 

@@ -17,7 +17,6 @@ Passes:
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from rules.manifest.renames import following_renames
 from rules.manifest.scope import identity
 from rules.manifest.surroundings import Surroundings, blocks_install, installed
 from rules.model.hooks import before_install, comes_after_hook, is_test
@@ -25,6 +24,7 @@ from rules.model.location import Pointer
 from rules.model.manifest import VOLATILE, Manifest, text
 from rules.model.pods import BUILT_IN_WORKLOADS, is_awaited
 from rules.model.release import Release
+from rules.renames import following_renames
 from rules.rule import Problem, Side, Victims, side_rule
 from rules.words import quote
 

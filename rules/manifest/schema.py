@@ -23,7 +23,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum
 
-from rules.manifest.renames import following_renames
 from rules.manifest.scope import identity, scope_of
 from rules.manifest.surroundings import Surroundings, blocks_install, surroundings
 from rules.manifest.validation.fault import Fault, Flaw
@@ -34,6 +33,7 @@ from rules.model.kinds import CRD
 from rules.model.location import Pointer, dotted
 from rules.model.manifest import Manifest, mappings, text
 from rules.model.release import Release
+from rules.renames import following_renames
 from rules.rule import Level, Problem, Side, Victims, side_rule
 from rules.words import quote
 

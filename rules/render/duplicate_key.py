@@ -21,12 +21,19 @@ from rules.model.location import dotted
 from rules.model.manifest import Manifest
 from rules.model.preset import Preset
 from rules.model.release import Render, Role
-from rules.rule import Level, Problem, preset_rule
+from rules.renames import following_renames
+from rules.rule import Level, Problem, Side, side_rule
 from rules.words import quote
 
 
-@preset_rule("render/duplicate-key")
-def rule(preset: Preset) -> Iterator[Problem]:
+@side_rule("render/duplicate-key")
+@following_renames
+def rule(side: Side) -> Iterator[Problem]:
+    for preset in side.platform.presets.values():
+        yield from _problems(preset)
+
+
+def _problems(preset: Preset) -> Iterator[Problem]:
     for release in preset.judged:
         for manifest in _with_duplicates(release.render):
             for pointer in manifest.duplicate_keys:
@@ -41,6 +48,7 @@ def rule(preset: Preset) -> Iterator[Problem]:
                     # The key is named again so that the line is that of its second use.
                     location=manifest.at(*pointer, pointer[-1]),
                     releases=(release.key,),
+                    preset=preset,
                 )
 
 

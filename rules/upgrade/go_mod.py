@@ -36,6 +36,10 @@ class GoMod:
             elif directive == "replace" and words[1:2] == ["=>"]:
                 self.replaced[words[0]] = Replacement(" ".join(words[2:]), number)
 
+    def built(self, name: str) -> int:
+        """The minor that is compiled in: that of its replacement, where that shows one."""
+        return (name in self.replaced and self.replaced[name].minor) or self.required[name].minor
+
 
 def _minor(version: str) -> int | None:
     return int(found[1]) if (found := _IN_STEP.match(version)) else None

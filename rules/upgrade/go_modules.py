@@ -34,7 +34,7 @@ def rule(change: Change) -> Iterator[Problem]:
 
 
 def _lagging(module: GoMod) -> tuple[int, list[str]]:
-    direct = {name: each.minor for name, each in module.required.items() if not each.indirect}
+    direct = {name: module.built(name) for name, each in module.required.items() if not each.indirect}
     newest = max(direct.values(), default=0)
     return newest, [name for name, minor in direct.items() if minor < newest]
 
@@ -42,7 +42,7 @@ def _lagging(module: GoMod) -> tuple[int, list[str]]:
 def _mixed(path: str, old: GoMod, new: GoMod) -> Iterator[Problem]:
     (was_newest, known), (newest, lagging) = _lagging(old), _lagging(new)
     if lagging and (newest != was_newest or set(lagging) - set(known)):
-        versions = (f"{name} v0.{new.required[name].minor}" for name in lagging)
+        versions = (f"{name} v0.{new.built(name)}" for name in lagging)
         yield Problem(
             key=(path,),
             level=Level.WARNING,

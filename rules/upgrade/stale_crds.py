@@ -12,10 +12,12 @@ Passes: the same, with a pre-upgrade hook that applies the CRDs, or with
 """
 
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import Any
 
 from rules.model.declarations import flux_setting
 from rules.model.manifest import Manifest
+from rules.model.preset import Owned
 from rules.model.release import Role
 from rules.rule import Level, Patch
 from rules.upgrade.crds import is_applied
@@ -38,7 +40,7 @@ def rule(step: Step) -> Iterator[Hazard]:
         if not is_applied(new) and is_crd(new.manifest)
         if flux_setting(step.new, new.release, "upgrade", "crds") != "Create"
     ]
-    for release, crds in by_release([*changed, *added]):
+    for release, crds in by_release(filterfalse(_is_also_a_template, [*changed, *added])):
         # Nothing is known of the HelmRelease that would install a spare chart.
         if release.key not in step.old.releases or release.role is Role.SPARE:
             continue
@@ -60,6 +62,12 @@ def rule(step: Step) -> Iterator[Hazard]:
             releases=(release,),
             patch=patch,
         )
+
+
+def _is_also_a_template(crd: Owned) -> bool:
+    """Helm upgrades that copy."""
+    group, kind, name = crd.manifest.group, crd.manifest.kind, crd.manifest.name
+    return not all(each.in_crds_folder for each in crd.release.render.matching(group, kind, "", name))
 
 
 def _differ(old: Manifest, new: Manifest) -> bool:

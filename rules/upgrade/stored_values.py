@@ -2,8 +2,9 @@
 
 This looks at applications and at the root chart, whose values people write. The base's defaults count
 as an application's stored values, and it is an error where the new chart does not render with them.
-It is a warning where only other values are hurt: a key is removed and no template reads it, a type
-changes, an enum or a bound narrows, or a key with no default becomes required.
+It is a warning where only other values are hurt: a key is renamed or refused, a type changes, an enum
+or a bound narrows, or a key with no default becomes required. A key that is dropped with no new one
+beside it is a note: ignoring it is what the change is for.
 
 Fails, in an application whose template now calls `fail` for `size`:
 
@@ -16,6 +17,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from rules.model.fields import mapping
 from rules.model.files import Files
 from rules.model.kinds import PACKAGE
 from rules.model.location import Location
@@ -98,8 +100,15 @@ def _level(step: Step, old: Chart, new: Chart, loss: Narrowing, refusal: Failure
     if loss.how == REMOVED:
         parent = schema_at(files.values(f"{new.path}/values.schema.json"), loss.path[:-1])
         ignored = _is_ignored(_templates(step.old.files, old), _templates(files, new), loss.path)
-        return Level.WARNING if ignored or dig(parent, "additionalProperties") is False else None
+        if dig(parent, "additionalProperties") is False:
+            return Level.WARNING
+        renamed = _keys(files, new, loss.path[:-1]) - _keys(step.old.files, old, loss.path[:-1])
+        return (Level.WARNING if renamed else Level.NOTE) if ignored else None
     return Level.WARNING
+
+
+def _keys(files: Files, chart: Chart, parent: tuple[str, ...]) -> set[str]:
+    return set(mapping(schema_at(_schema(files, chart), parent), "properties"))
 
 
 def _templates(files: Files, chart: Chart) -> str:

@@ -73,3 +73,25 @@ def test_an_option_that_hangs_at_the_base_too_gets_no_more_warnings(sample, revi
     install(sample, "wiki", "cache-application")
     finding = review.one(MISSING)
     assert (finding.level, finding.options) == (Level.NOTE, ("bundles.catalogue.enabled=false",))
+
+
+def test_a_preset_that_mostly_hangs_already_blocks_nothing_more(sample, review):
+    add_source(sample, "mail")
+    for number in range(12):
+        install(sample, f"site{number}", "backup")
+    sample.commit()
+    sample.depend("site0", on="mail")
+    install(sample, "forum", "backup")
+    assert [each.level for each in review.findings(MISSING)] == [Level.WARNING, Level.NOTE]
+    sample.template("dashboard", "broken.yaml", "{{ nosuch }}")
+    assert review.one("render/failed").level is Level.ERROR
+
+
+def test_the_repair_of_a_preset_is_not_blamed_for_the_warnings_that_others_have(sample, review):
+    sample.template("backup", "certificate.yaml", CERTIFICATE)
+    install(sample, "wiki", "backup")
+    sample.append(PACKAGES, '{{ if .Values.backups }}{{ include "package" "acme.backup" }}{{ end }}\n')
+    sample.write(f"{ROOT}/values-edge.yaml", "network: default\nbackups: true\n")
+    sample.commit()
+    sample.append(f"{ROOT}/values.yaml", "backups: true\n")
+    assert {each.level for each in review.findings("order/late-api")} == {Level.NOTE}

@@ -30,3 +30,8 @@ def test_a_replace_that_outlives_a_bump(sample, review):
     assert review.one(RULE).message.startswith("`k8s.io/api` goes from v0.35 to v0.36, but its `replace`")
     write(sample, 36, 36, FORK.replace("0123", "4567"))
     assert review.findings(RULE) == []
+
+
+def test_a_replace_can_bring_a_library_into_line(sample, review):
+    write(sample, 35, 34, "replace k8s.io/api => k8s.io/api v0.34.2\n")
+    assert review.findings(RULE) == []

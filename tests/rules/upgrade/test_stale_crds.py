@@ -34,3 +34,10 @@ def test_a_hook_that_applies_them(sample, review):
     failing(sample)
     sample.template("certs", "fix.yaml", hook("kubectl apply --server-side -f /crds"))
     assert review.one(RULE).level is Level.NOTE
+
+
+def test_a_copy_among_the_templates_is_upgraded(sample, review):
+    sample.template("certs", "crds.yaml", '{{ .Files.Get "crds/certificates.yaml" }}')
+    sample.commit()
+    failing(sample)
+    assert review.findings(RULE) == []

@@ -46,9 +46,17 @@ def test_a_migration_must_name_the_key(sample, review, key, level):
     assert review.one(RULE).level is level
 
 
-def test_an_ignored_key_is_a_warning(sample, review):
+def test_a_renamed_key_is_a_warning(sample, review):
     rename(sample)
     assert review.one(RULE).level is Level.WARNING
+
+
+def test_a_key_that_is_only_dropped_is_a_note(sample, review):
+    sample.write(f"{CACHE}/values.yaml", "other: 1\nsize: 1Gi\n")
+    sample.commit()
+    sample.write(f"{CACHE}/values.yaml", "other: 1\n")
+    sample.replace(SERVER, ".Values.size", '"1Gi"')
+    assert review.one(RULE).level is Level.NOTE
 
 
 def test_a_narrower_enum_that_keeps_the_default(sample, review):
