@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
 from rules.causes import Cause, causes
-from rules.excuses import excused, told_once
+from rules.excuses import excused, fixed_once, told_once
 from rules.model.change import Change
 from rules.model.platform import Platform
 from rules.model.release import ReleaseKey
@@ -26,7 +26,7 @@ def judge(rules: Sequence[Rule], change: Change, touched: Set[ReleaseKey]) -> tu
             news.append(excused(cause.only(blamed), before.get(cause.id), cause, change))
         elif cause.releases & touched or _in_files(cause, change.paths):
             findings.append(cause.finding(Status.EXISTING))
-    findings += [cause.finding(Status.NEW) for cause in told_once(news, before)]
+    findings += fixed_once([cause.finding(Status.NEW) for cause in told_once(news, before)])
     for cause in before.values():
         part = _beyond(cause, after.get(cause.id), "Only a part of this fault is repaired.")
         if (gone := [each for each in part if _visible(each, change.head)]) and cause.rule not in crashed:
@@ -89,7 +89,7 @@ def _visible(problem: Problem, other: Platform) -> bool:
 
 
 def _softened(problem: Problem) -> Problem:
-    return replace(problem, level=min(problem.level, Level.WARNING))
+    return replace(problem, level=problem.level.lowered)
 
 
 def _in_files(cause: Cause, paths: Set[str]) -> bool:

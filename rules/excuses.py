@@ -1,12 +1,13 @@
 """Problems that are new by the letter, but tell an author nothing about the change. They lose a level."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from rules.causes import Cause
 from rules.model.change import Change
 from rules.model.derived import kept
 from rules.model.platform import Platform
+from rules.report import Finding
 from rules.rule import Level, Problem
 
 
@@ -16,7 +17,7 @@ def excused(new: Cause, old: Cause | None, whole: Cause, change: Change) -> Caus
 
     def weighed(problem: Problem) -> Problem:
         if _never_reached(problem, change):
-            return replace(problem, level=Level(max(problem.level - 1, Level.NOTE)))
+            return replace(problem, level=problem.level.lowered)
         if problem.level is not Level.WARNING:
             return problem
         idle = renamed or _inherited(problem, old, change) or _under_a_hung_option(problem, change)
@@ -34,6 +35,15 @@ def told_once(news: Sequence[Cause], before: Mapping[str, Cause]) -> Iterator[Ca
         repeats = cause.id in old_errors and cause.level is Level.WARNING and victims and victims <= told
         told |= victims
         yield cause.only([*map(_noted, cause.problems)]) if repeats else cause
+
+
+def fixed_once(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """A warning is no news if the edit that another finding asks for mends it too."""
+    patches = set()
+    for finding in findings:
+        repeats = finding.level is Level.WARNING and finding.patch and finding.patch in patches
+        patches.add(finding.patch)
+        yield replace(finding, level=Level.NOTE) if repeats else finding
 
 
 def _victims(cause: Cause) -> set[tuple[str, str | None, str]]:

@@ -21,6 +21,10 @@ class Level(IntEnum):
     def __str__(self) -> str:
         return self.name.lower()
 
+    @property
+    def lowered(self) -> "Level":
+        return Level(max(self - 1, Level.NOTE))
+
 
 class Victims(NamedTuple):
     """What one cause hurts. The engine joins them across presets and ends the message with them."""

@@ -31,6 +31,8 @@ MOST_LIMITS_HIT = 2
 # So would a library that stays just within it. What charts take beyond SLOW_SECONDS each is added up.
 SLOW_SECONDS = 3
 MOST_SLOW_SECONDS = 30
+# Of all the distinct renders of one commit, which options multiply.
+MOST_OUTPUT_MEGABYTES = 512
 _KEPT_BUNDLE_BYTES = 100_000_000
 _LOOKUP_HISTORIES = 8
 _NAME = re.compile(r"[a-z0-9][-a-z0-9.]{0,252}")
@@ -60,6 +62,8 @@ class Renderer:
         self._bundles: dict[tuple[Tree, Chart], Bundle] = {}
         self._bundle_room = _KEPT_BUNDLE_BYTES
         self._slow_seconds: dict[Tree, float] = defaultdict(float)
+        self._counted_renders: set[tuple[Tree, Render]] = set()
+        self._output_bytes: dict[Tree, int] = defaultdict(int)
         self._locks: dict[str, Lock] = defaultdict(Lock)
         self._limits_hit: dict[Tree, int] = defaultdict(int)
 
@@ -101,7 +105,20 @@ class Renderer:
         job = Job(content, traits, release, given, session, is_upgrade and traits.sees_upgrade)
         cached = self._cached(job)
         self._on_render(cached is not None)
-        return cached or self._pool.submit(self._render, job, tree, chart)
+        if cached:
+            return self._counted(cached, tree)
+        return self._pool.submit(lambda: self._counted(self._render(job, tree, chart), tree))
+
+    def _counted(self, render: Render, tree: Tree) -> Render:
+        if (tree, render) not in self._counted_renders:
+            self._counted_renders.add((tree, render))
+            self._output_bytes[tree] += sum(len(each.json) for each in render.objects)
+        if self._output_bytes[tree] > MOST_OUTPUT_MEGABYTES * 2**20:
+            raise LimitError(
+                f"This commit's releases and their options render over {MOST_OUTPUT_MEGABYTES} MB. "
+                "A lower options.budget tries fewer."
+            )
+        return render
 
     def _known_study(self, tree: Tree, chart: Chart) -> _Study | Failure | None:
         if (study := self._studies.get((tree, chart))) is None:

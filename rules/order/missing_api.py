@@ -28,9 +28,10 @@ from rules.model.manifest import Manifest
 from rules.model.platform import Platform
 from rules.model.preset import Preset
 from rules.model.release import Release
-from rules.order.needs import consumers, twin_of, weighed
+from rules.order.needs import consumers, twin_of
 from rules.order.providers import Providers, custom_resources
 from rules.rule import Level, Problem, Side, Victims, side_rule
+from rules.vendored import weighed
 from rules.words import listing, quote
 
 

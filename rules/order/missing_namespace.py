@@ -20,8 +20,9 @@ from rules.model.manifest import Manifest
 from rules.model.preset import Preset
 from rules.model.release import Release
 from rules.order.namespaces import creators, foreign_objects
-from rules.order.needs import consumers, twin_of, weighed
+from rules.order.needs import consumers, twin_of
 from rules.rule import Level, Problem, Side, Victims, side_rule
+from rules.vendored import weighed
 from rules.words import quote
 
 

@@ -10,6 +10,7 @@ from rules.model.preset import Preset
 from rules.model.release import Release, Role
 from rules.order.remedy import remedy
 from rules.rule import Level, Problem, Side, Victims
+from rules.vendored import weighed
 from rules.words import quote
 
 
@@ -84,13 +85,6 @@ def _judged_consumers(preset: Preset) -> list[Release]:
 def _starting(preset: Preset, releases: Sequence[Release]) -> list[Release]:
     here = (each for each in releases if not each.remote and each.role is not Role.SPARE)
     return [each for each in here if each.package not in preset.stuck]
-
-
-def weighed(level: Level, preset: Preset, location: Location) -> Level:
-    """A note under a vendored chart's own switch: whoever flips that brings what it needs."""
-    # Parents come first, so this is the release whose switch the option flips.
-    chart = preset.judged[0].chart if preset.option and preset.judged else None
-    return Level.NOTE if chart and location.path.startswith(f"{chart.path}/charts/") else level
 
 
 def twin_of(side: Side, preset: Preset, release: Release) -> tuple[Preset, Release] | None:

@@ -2,8 +2,9 @@
 
 A stored value of a removed field is pruned without a word at the object's next write, and a stricter
 rule can refuse that write. From Kubernetes 1.30 a new bound, pattern or CEL rule spares a stored value
-until it is edited, so those alone are a note. `status` is left out. There is one finding for each
-chart, with one entry for each CRD.
+until it is edited, so those alone are a note. So is a field that a vendored chart's CRD loses, if the
+base renders no object that has it. `status` is left out. There is one finding for each chart, with one
+entry for each CRD.
 
 Fails:
 
@@ -17,6 +18,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rules.model.manifest import Manifest, dig
+from rules.model.preset import Owned
 from rules.rule import Level
 from rules.upgrade.crds import applied_crds, kubernetes_minor
 from rules.upgrade.handling import hazard_rule
@@ -32,6 +34,7 @@ from rules.upgrade.schemas import (
     versions,
 )
 from rules.upgrade.step import Step
+from rules.vendored import is_vendored
 from rules.words import quote
 
 MOST_SHOWN = 4
@@ -50,7 +53,7 @@ def rule(step: Step) -> Iterator[Hazard]:
             message=f"CRDs of {quote(release)} take less than they did. At an object's next write a removed "
             "field is pruned, and a stricter rule can refuse the write.",
             lead="See",
-            needs=[_need(step, each.manifest, found[each.manifest][1]) for each in crds],
+            needs=[_need(step, each, found[each.manifest][1]) for each in crds],
             help="If stored objects can have such values, keep the fields or convert the objects.",
             location=crds[0].manifest.at("spec", "versions"),
             releases=(release,),
@@ -78,13 +81,27 @@ def _in_status(schema: Any, path: tuple[str, ...]) -> bool:
     )
 
 
-def _need(step: Step, crd: Manifest, losses: list[Narrowing]) -> Need:
+def _has(value: Any, path: tuple[str, ...]) -> bool:
+    if not path or not isinstance(value, dict | list):
+        return not path and value is not None
+    items = value.values() if isinstance(value, dict) else value
+    return any(_has(each, path[1:]) for each in (items if path[0] == EACH else [dig(value, path[0])]))
+
+
+def _need(step: Step, owned: Owned, losses: list[Narrowing]) -> Need:
+    crd = owned.manifest
     more = f"; {len(losses) - MOST_SHOWN} more" if len(losses) > MOST_SHOWN else ""
     api = crd.serves[0]
     objects = Target(api.group, api.kind, EACH if api.namespaced else "", EACH, {}, plural=api.plural)
-    spared = kubernetes_minor(step) >= _RATCHETS and all(each.is_constraint for each in losses)
+    stored = [each.manifest.body for each in step.old.of_kind(api.group, api.kind)]
+
+    def is_harmless(loss: Narrowing) -> bool:
+        if loss.how == REMOVED and is_vendored(crd.template, owned.release):
+            return not any(_has(body, loss.path) for body in stored)
+        return loss.is_constraint and kubernetes_minor(step) >= _RATCHETS
+
     return Need(
         f"{crd.name}: {'; '.join(map(str, losses[:MOST_SHOWN]))}{more}",
-        Level.NOTE if spared else Level.WARNING,
+        Level.NOTE if all(map(is_harmless, losses)) else Level.WARNING,
         (converting(objects, losses[0]),),
     )

@@ -2,6 +2,7 @@
 
 Helm installs that folder once. Running clusters keep the old CRDs and never get the new ones, so the
 upgraded controller writes fields that are pruned or refused. Changed descriptions do not count.
+Under a switch of a vendored chart it is a note.
 
 Fails: a field is added in `crds/certificates.yaml`.
 
@@ -12,18 +13,17 @@ Passes: the same, with a pre-upgrade hook that applies the CRDs, or with
 """
 
 from collections.abc import Iterator
-from itertools import filterfalse
 from typing import Any
 
 from rules.model.declarations import flux_setting
 from rules.model.manifest import Manifest
-from rules.model.preset import Owned
 from rules.model.release import Role
 from rules.rule import Level, Patch
 from rules.upgrade.crds import is_applied
 from rules.upgrade.handling import hazard_rule
 from rules.upgrade.hazard import Action, Hazard, Need, Remedy, by_release, object_target
 from rules.upgrade.step import Step, is_crd
+from rules.vendored import weighed
 from rules.words import quote
 
 
@@ -40,7 +40,7 @@ def rule(step: Step) -> Iterator[Hazard]:
         if not is_applied(new) and is_crd(new.manifest)
         if flux_setting(step.new, new.release, "upgrade", "crds") != "Create"
     ]
-    for release, crds in by_release(filterfalse(_is_also_a_template, [*changed, *added])):
+    for release, crds in by_release([*changed, *added]):
         # Nothing is known of the HelmRelease that would install a spare chart.
         if release.key not in step.old.releases or release.role is Role.SPARE:
             continue
@@ -53,7 +53,9 @@ def rule(step: Step) -> Iterator[Hazard]:
             lead="Running clusters miss the change to",
             needs=[
                 Need(
-                    each.manifest.name, Level.WARNING, (Remedy(Action.APPLY, object_target(step.new, each)),)
+                    each.manifest.name,
+                    weighed(Level.WARNING, step.new, each.manifest.at()),
+                    (Remedy(Action.APPLY, object_target(step.new, each)),),
                 )
                 for each in crds
             ],
@@ -62,12 +64,6 @@ def rule(step: Step) -> Iterator[Hazard]:
             releases=(release,),
             patch=patch,
         )
-
-
-def _is_also_a_template(crd: Owned) -> bool:
-    """Helm upgrades that copy."""
-    group, kind, name = crd.manifest.group, crd.manifest.kind, crd.manifest.name
-    return not all(each.in_crds_folder for each in crd.release.render.matching(group, kind, "", name))
 
 
 def _differ(old: Manifest, new: Manifest) -> bool:

@@ -20,7 +20,7 @@ def test_the_stated_limits_are_those_of_the_code():
         *(yaml11.MOST_DEPTH, yaml11.MOST_NODES, yaml11.MOST_ALIASED_BYTES, yaml11.MOST_VALUES_DOCUMENTS),
         *(installer.MOST_RELEASES, installer.MOST_NESTING),
         *(renderer.MOST_LIMITS_HIT, renderer.SLOW_SECONDS, renderer.MOST_SLOW_SECONDS),
-        *(tree.MOST_LINKS, tree.LONGEST_LINK),
+        *(renderer.MOST_OUTPUT_MEGABYTES, tree.MOST_LINKS, tree.LONGEST_LINK),
         *(repository.MOST_SECONDS, repository.MOST_MEMORY_MEGABYTES, repository.MOST_OUTPUT_MEGABYTES),
         *(http.MOST_BYTES, http.WHOLE_SECONDS),
         web.MAX_BODY_BYTES,

@@ -1,5 +1,5 @@
 from rules.rule import Level
-from tests.rules.order.objects import CERTIFICATE
+from tests.rules.order.objects import CERTIFICATE, config_map
 from tests.sample import ROOT
 
 PACKAGES = f"{ROOT}/templates/packages.yaml"
@@ -95,3 +95,12 @@ def test_the_repair_of_a_preset_is_not_blamed_for_the_warnings_that_others_have(
     sample.commit()
     sample.append(f"{ROOT}/values.yaml", "backups: true\n")
     assert {each.level for each in review.findings("order/late-api")} == {Level.NOTE}
+
+
+def test_two_warnings_that_one_edit_mends(sample, review):
+    sample.template("engine", "certificate.yaml", CERTIFICATE)
+    sample.template("engine", "settings.yaml", config_map("settings", "acme-shared"))
+    sample.template(
+        "certs", "shared.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: acme-shared}\n"
+    )
+    assert [each.level for each in review.findings("order/")] == [Level.WARNING, Level.NOTE]

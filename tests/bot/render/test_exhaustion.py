@@ -6,6 +6,7 @@ import time
 import pytest
 
 from bot import confined, yaml11
+from bot.errors import LimitError
 from bot.render import renderer
 from tests.bot.render.test_bundle import CERTS, SUBCHART, archive
 
@@ -25,6 +26,7 @@ def _quick():
 )
 def test_a_long_line_is_scanned_once(sample, review, text):
     sample.write(f"{CERTS}/files/data.txt", text)
+    sample.template("certs", "reader.yaml", '{{ $_ := .Files.Get "files/data.txt" }}')
     assert review.findings() == []
 
 
@@ -88,3 +90,15 @@ def test_links_that_multiply(sample, review):
         sample.link(f"internal/one/{number}", "../two")
     sample.write("internal/two/file", "")
     assert "over 20,000 files" in review.one("render/limit").message
+
+
+def test_options_cannot_multiply_a_large_output_without_end(sample, review, monkeypatch):
+    monkeypatch.setattr(renderer, "MOST_OUTPUT_MEGABYTES", 1)
+    large = CONFIG_MAP + 'data: {a: {{ repeat 400000 "x" }}, b: "%s"}\n'
+    sample.write(f"{CERTS}/values.yaml", "one: false\ntwo: false\n")
+    sample.template("certs", "large.yaml", large % "")
+    assert review.findings() == []
+    sample.template("certs", "large.yaml", large % "{{ .Values.one }}{{ .Values.two }}")
+    for _ in "uncached", "cached":
+        with pytest.raises(LimitError, match="render over 1 MB"):
+            review.report()

@@ -2,7 +2,7 @@ import pytest
 
 from rules.rule import Level
 from rules.upgrade.schemas import narrowings
-from tests.rules.upgrade.changes import assert_skeleton_handles, rewrite, widgets
+from tests.rules.upgrade.changes import assert_skeleton_handles, document, rewrite, widgets
 
 RULE = "upgrade/crd-schema"
 TEXT = {"type": "string"}
@@ -68,3 +68,14 @@ def test_the_status_of_an_embedded_object_is_left_out(sample, review):
     old = widgets(claim=shape(spec=shape(), status=shape(phase=TEXT)), probe=shape(status=TEXT))
     rewrite(sample, old, widgets(claim=shape(spec=shape(), status=shape()), probe=shape()))
     assert review.one(RULE).message.endswith("See `widgets.acme.example: spec.probe.status is removed`.")
+
+
+@pytest.mark.parametrize(("used", "level"), [("host", Level.NOTE), ("zone", Level.WARNING)])
+def test_a_vendored_field_matters_where_it_is_used(sample, review, used, level):
+    vendored = "packages/system/certs/charts/vendored"
+    sample.write(f"{vendored}/Chart.yaml", "apiVersion: v2\nname: vendored\nversion: 0.0.0\n")
+    sample.write(f"{vendored}/templates/crd.yaml", widgets(host=TEXT, zone=dict(TEXT)))
+    sample.template("dashboard", "widget.yaml", document("acme.example/v1", "Widget", "a", spec={used: "x"}))
+    sample.commit()
+    sample.write(f"{vendored}/templates/crd.yaml", widgets(host=TEXT))
+    assert review.one(RULE).level is level

@@ -36,8 +36,17 @@ def test_a_hook_that_applies_them(sample, review):
     assert review.one(RULE).level is Level.NOTE
 
 
-def test_a_copy_among_the_templates_is_upgraded(sample, review):
-    sample.template("certs", "crds.yaml", '{{ .Files.Get "crds/certificates.yaml" }}')
-    sample.commit()
-    failing(sample)
-    assert review.findings(RULE) == []
+def test_under_a_vendored_charts_switch_it_is_a_note(sample, review):
+    outer = "packages/system/certs/charts/outer"
+    chart = "apiVersion: v2\nname: %s\nversion: 0.0.0\n"
+    needs = "dependencies: [{name: plain, version: 0.0.0, condition: plainCrds}]\n"
+    sample.write(f"{outer}/Chart.yaml", chart % "outer" + needs)
+    sample.append("packages/system/certs/Chart.yaml", "dependencies: [{name: outer, version: 0.0.0}]\n")
+    sample.write(f"{outer}/values.yaml", "plainCrds: false\n")
+    sample.write(f"{outer}/charts/plain/Chart.yaml", chart % "plain")
+    for properties in {}, {"zone": {"type": "string"}}:
+        sample.commit()
+        sample.write(f"{outer}/charts/plain/crds/widgets.yaml", widgets(**properties))
+        sample.write(f"{outer}/templates/_a.tpl", f"{{{{ .Values.plainCrds }}}}{len(properties)}")
+    finding = review.one(RULE)
+    assert (finding.level, finding.options) == (Level.NOTE, ("outer.plainCrds=true in acme-certs/certs",))
