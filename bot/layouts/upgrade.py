@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ from bot.render.renderer import Renderer
 from bot.render.traits import Traits
 from bot.yaml11 import merge
 from rules.model.change import Change
+from rules.model.fields import mapping
+from rules.model.kinds import HELM_RELEASE
 from rules.model.pods import BUILT_IN_WORKLOADS
 from rules.model.preset import Preset
 from rules.model.release import Cause, Chart, Release, ReleaseKey, Render, Role
@@ -93,17 +96,29 @@ class _Stage:
             started["after"] = self._render(after, running, is_upgrade=before is not None)
             if before:
                 started["before"] = self._render(before, base.releases)
-            if any(
-                each.volatile and (each.group, each.kind) in BUILT_IN_WORKLOADS
-                for each in after.release.objects
-            ):
-                started["again"] = self._render(after, after.preset.releases)
+        if any(
+            each.volatile and (each.group, each.kind) in BUILT_IN_WORKLOADS for each in after.release.objects
+        ):
+            started["again"] = self._render(self._settled(after), after.preset.releases)
         plain = after.preset.unchanged.releases if after.preset.unchanged else {}
         if before and after.release.role is Role.APPLICATION and after.release.key not in plain:
             defaults = base.files.values(*before.chart.defaults)
             if defaults != after.preset.files.values(*after.chart.defaults):
                 started["stored"] = self._render(after, running, stored=defaults)
         return started
+
+    def _settled(self, version: _Version) -> _Version:
+        """With the values that its parent passes once the parent's lookups find what the install made."""
+        tree, preset, release, _ = version
+        parent = preset.releases[release.parent] if release.parent and release.role is Role.NESTED else None
+        if not (parent and parent.chart and parent.render.lookups):
+            return version
+        again = finished(
+            self._render(_Version(tree, preset, parent, parent.chart), preset.releases) or Render()
+        )
+        for declared in again.matching(*HELM_RELEASE, *release.key):
+            return version._replace(release=replace(release, values=mapping(declared.body, "spec", "values")))
+        return version
 
     def _sees_cluster(self, version: _Version) -> bool:
         traits = self._renderer.traits(version.tree, version.chart, version.release.values)

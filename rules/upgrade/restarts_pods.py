@@ -34,11 +34,10 @@ def rule(change: Change) -> Iterator[Problem]:
                     yield Problem(
                         key=(new.key,),
                         level=Level.WARNING,
-                        message=f"{quote(dotted(pointer))} of {quote(manifest)} differs at each render, so "
-                        f"every upgrade of {quote(new)} restarts its pods.",
+                        message=f"In {quote(new)}, {quote(dotted(pointer))} differs at each render.",
                         help="Derive it from the values, or keep it in a Secret and read that with `lookup`.",
                         location=manifest.at(*pointer),
-                        victims=Victims("That goes for", (str(manifest),)),
+                        victims=Victims("Every upgrade restarts the pods of", (str(manifest),)),
                         releases=(new.key,),
                         preset=step.new,
                     )
