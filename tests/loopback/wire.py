@@ -51,9 +51,11 @@ def start_server(
     class Handler(BaseHTTPRequestHandler):
         def handle_request(self) -> None:
             url = urlsplit(self.path)
-            response = answer(
-                Request(self.command, url.path, dict(parse_qsl(url.query)), self.headers, self.body())
-            )
+            # A client that is killed between its headers and its body has made no request.
+            if (body := self.body()) is None:
+                self.close_connection = True
+                return
+            response = answer(Request(self.command, url.path, dict(parse_qsl(url.query)), self.headers, body))
             with suppress(ConnectionError):  # Some tests kill the client while it waits.
                 self.send_response(response.status)
                 for name, value in {**response.headers, "Content-Length": str(len(response.body))}.items():
@@ -63,8 +65,10 @@ def start_server(
 
         do_GET = do_POST = do_PATCH = do_PUT = do_DELETE = handle_request  # noqa: N815
 
-        def body(self) -> bytes:
-            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        def body(self) -> bytes | None:
+            length = int(self.headers.get("Content-Length", 0))
+            if len(body := self.rfile.read(length)) < length:
+                return None
             return gzip.decompress(body) if self.headers.get("Content-Encoding") == "gzip" else body
 
         def log_message(self, *_) -> None:
