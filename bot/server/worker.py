@@ -21,8 +21,6 @@ from bot.server.verdict import Verdict, from_report
 from bot.tuning import tune_for_checks
 
 MOST_MEGABYTES = 4096
-# So that the server gets a core for a webhook while checks use them all.
-NICENESS = 5
 
 
 class Checked(NamedTuple):
@@ -66,7 +64,6 @@ def fill_cache(request: pipeline.Request) -> None:
 
 def main(connection: Connection) -> None:
     tune_for_checks()
-    os.nice(NICENESS)
     inherited = resource.getrlimit(resource.RLIMIT_DATA)[1]
     if inherited == resource.RLIM_INFINITY:
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEGABYTES * 2**20, inherited))

@@ -25,7 +25,11 @@ MOST_CALLS = 200
 RECYCLE_MEGABYTES = 768
 _GLANCE_SECONDS = 0.05
 _SECRETS = {"COZYBOT_WEBHOOK_SECRET", "COZYBOT_PRIVATE_KEY_FILE", "COZYBOT_DATABASE_URL", "COZYBOT_ENV_FILE"}
-_PROGRAM = "import sys; from bot.server.worker import Connection, main; main(Connection(int(sys.argv[1])))"
+# It steps back before its imports, so that a webhook gets a core while checks use them all.
+_PROGRAM = (
+    "import os, sys; os.nice(10); "
+    "from bot.server.worker import Connection, main; main(Connection(int(sys.argv[1])))"
+)
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
