@@ -20,7 +20,8 @@ from bot.server.workers import PreemptedError, Workers
 log = logging.getLogger(__name__)
 
 MOST_WAITING = 100
-PAUSE_SECONDS = 1
+# Between the checks of a busy server, it would fetch and start over and over, only to be killed.
+QUIET_SECONDS = 3
 
 
 class Backlog:
@@ -61,15 +62,14 @@ def render_ahead(
     def repeat() -> None:
         while True:
             repository, branch = backlog.take()
-            while workers.is_busy():
-                time.sleep(PAUSE_SECONDS)
+            while (left := QUIET_SECONDS - workers.idle_seconds()) > 0:
+                time.sleep(left)
             try:
                 with storage.using(repository):
                     render(repository, branch)
                 metrics.RENDERED_AHEAD.inc()
             except PreemptedError:  # What it has rendered stays in the cache.
                 backlog.add(repository, branch)
-                time.sleep(PAUSE_SECONDS)
             except Exception as error:
                 what = f"{branch} of {repository.full_name}"
                 is_crash = not isinstance(error, CozybotError | OSError)

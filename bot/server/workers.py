@@ -45,6 +45,7 @@ class Workers:
     def __init__(self, count: int, scratch: Path, seconds: float = LONGEST_CALL_SECONDS) -> None:
         self._scratch = scratch
         self._seconds = seconds
+        self._last_worked = time.monotonic()
         # The last to finish is the next to work, so a quiet server has only one.
         self._idle: LifoQueue[_Worker] = LifoQueue()
         self._all = [_Worker(scratch) for _ in range(count)]
@@ -58,6 +59,7 @@ class Workers:
         try:
             reply = worker.call((function, arguments), self._seconds)
         finally:
+            self._last_worked = time.monotonic()
             self._idle.put(worker)
         return cast(Result, reply.unwrapped())
 
@@ -71,6 +73,9 @@ class Workers:
 
     def is_busy(self) -> bool:
         return self._idle.qsize() < len(self._all)
+
+    def idle_seconds(self) -> float:
+        return 0 if self.is_busy() else time.monotonic() - self._last_worked
 
     def close(self) -> None:
         for worker in self._all:
