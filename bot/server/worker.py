@@ -1,6 +1,5 @@
 """The process that runs checks for the server. It is given no credential, and ends when the server does."""
 
-import gc
 import gzip
 import logging
 import os
@@ -82,8 +81,6 @@ def main(connection: Connection) -> None:
             2**20 if sys.platform == "darwin" else 1024
         )
         connection.send(Reply(result, error, peak))
-        # A check's trees hold cycles. Now nobody waits while they are freed.
-        gc.collect()
 
 
 def _plain(error: Exception) -> Exception:

@@ -51,8 +51,6 @@ class Workers:
         self._all = [_Worker(scratch) for _ in range(count)]
         for worker in self._all:
             self._idle.put(worker)
-        # So that the first check does not wait for its imports.
-        self._all[-1].start()
 
     def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         worker = self._idle.get()
@@ -90,7 +88,7 @@ class _Worker:
 
     def call(self, task: object, seconds: float, must_yield: Callable[[], bool] = lambda: False) -> Reply:
         if self._process is None or self._process.poll() is not None:
-            self.start()
+            self._start()
         try:
             self._connection.send(task)
             deadline = time.monotonic() + seconds
@@ -110,7 +108,7 @@ class _Worker:
         self._calls += 1
         if self._calls >= MOST_CALLS or reply.peak_megabytes > RECYCLE_MEGABYTES:
             with suppress(OSError):  # The next call tries again.
-                self.start()
+                self._start()
         return reply
 
     def end(self) -> int | None:
@@ -123,7 +121,7 @@ class _Worker:
         shutil.rmtree(self._folder, ignore_errors=True)
         return process.returncode
 
-    def start(self) -> None:
+    def _start(self) -> None:
         self.end()
         self._folder, self._calls = mkdtemp(prefix="worker-", dir=self._scratch), 0
         self._connection, theirs = Pipe()
