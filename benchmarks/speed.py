@@ -30,9 +30,9 @@ def main() -> None:
         return cozybot("check", *where, "--base", merge.base, "--head", merge.commit).cost
 
     with TemporaryDirectory() as cache:
-        _, *costs = (check(merge, cache) for merge in history[history.index(touching[0]) :])
-        timed = dict(zip(history[-len(costs) :], costs, strict=True))
-        warm = [timed.pop(merge) for merge in touching[1:]]
+        timed = {merge: check(merge, cache) for merge in history[history.index(touching[0]) :]}
+        # The first only fills the cache.
+        _, *warm = map(timed.pop, touching)
         untouched = list(timed.values())
         # The platform grows, and merges differ, so these are taken at several points of the range.
         spread = [touching[len(touching) * (2 * each + 1) // (2 * POINTS)] for each in range(POINTS)]

@@ -22,7 +22,7 @@ def judge(rules: Sequence[Rule], change: Change, touched: Set[ReleaseKey]) -> tu
     for cause in after.values():
         if new := _beyond(cause, before.get(cause.id), "The base has this fault, and it spreads."):
             # What the base hid by not rendering is not the change's doing, and must not block the repair.
-            blamed = [each if _visible(each, change.base) else _softened(each) for each in new]
+            blamed = [each if _visible(each, change.base) else each.lowered() for each in new]
             news.append(excused(cause.only(blamed), before.get(cause.id), cause, change))
         elif cause.releases & touched or _in_files(cause, change.paths):
             findings.append(cause.finding(Status.EXISTING))
@@ -86,10 +86,6 @@ def _visible(problem: Problem, other: Platform) -> bool:
         if twin and twin.package in preset.stuck - problem.preset.stuck:
             return False
     return True
-
-
-def _softened(problem: Problem) -> Problem:
-    return replace(problem, level=problem.level.lowered)
 
 
 def _in_files(cause: Cause, paths: Set[str]) -> bool:

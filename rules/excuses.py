@@ -17,7 +17,7 @@ def excused(new: Cause, old: Cause | None, whole: Cause, change: Change) -> Caus
 
     def weighed(problem: Problem) -> Problem:
         if _never_reached(problem, change):
-            return replace(problem, level=problem.level.lowered)
+            return problem.lowered()
         if problem.level is not Level.WARNING:
             return problem
         idle = renamed or _inherited(problem, old, change) or _under_a_hung_option(problem, change)

@@ -21,10 +21,6 @@ class Level(IntEnum):
     def __str__(self) -> str:
         return self.name.lower()
 
-    @property
-    def lowered(self) -> "Level":
-        return Level(max(self - 1, Level.NOTE))
-
 
 class Victims(NamedTuple):
     """What one cause hurts. The engine joins them across presets and ends the message with them."""
@@ -67,6 +63,9 @@ class Problem:
     # The releases whose output is the evidence.
     releases: tuple[ReleaseKey, ...] = ()
     preset: Preset | None = None
+
+    def lowered(self) -> "Problem":
+        return replace(self, level=Level(max(self.level - 1, Level.NOTE)))
 
 
 class Side(NamedTuple):
