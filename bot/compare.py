@@ -1,7 +1,9 @@
 """What going from one tree to another would do."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.backports.lines import release_lines
 from bot.git.tree import Tree
@@ -25,8 +27,7 @@ from rules.model.profile import Profile
 from rules.report import Finding, Status
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     old: Tree
     new: Tree
     # The base's tip. It is `old` unless the branches conflict, and then `old` is where they parted.

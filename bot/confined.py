@@ -6,17 +6,17 @@ import signal
 import subprocess
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from bot.errors import LimitError
 
 _OUT_OF_MEMORY = ("fatal error: out of memory", "fatal error: runtime: ", "fatal error: stack overflow")
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(Struct, frozen=True):
     cpu_seconds: int = 15
     wall_seconds: int = 25
     memory_megabytes: int = 1024

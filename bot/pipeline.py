@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from bot.backports.branches import branch_name
 from bot.backports.trial import Trial
@@ -33,8 +35,7 @@ def _ignore(_: object) -> None:
     """Not a lambda, since the server sends requests to other processes."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Request:
+class Request(Struct, frozen=True, kw_only=True):
     repo: Path
     cache_dir: Path
     # None stands for the work tree, with its uncommitted edits.
@@ -51,8 +52,7 @@ class Request:
         return Access(self.offline, self.private_networks)
 
 
-@dataclass(frozen=True, kw_only=True)
-class CheckRequest(Request):
+class CheckRequest(Request, frozen=True, kw_only=True):
     base: str
     pull: PullContext = field(default_factory=PullContext)
     # Revisions to try the change on, besides those that its labels ask for.

@@ -2,9 +2,11 @@
 
 import gc
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from bot import pipeline
 from bot.backports.series import log
@@ -20,8 +22,7 @@ class Merge(NamedTuple):
     subject: str
 
 
-@dataclass(frozen=True)
-class Replayed:
+class Replayed(Struct, frozen=True):
     merge: Merge
     # The new ones and the fixed ones.
     findings: tuple[Finding, ...] = ()
@@ -71,7 +72,7 @@ def repairs(replayed: Sequence[Replayed]) -> dict[tuple[Merge, str], Merge]:
 def _reviewed(request: pipeline.Request, merge: Merge) -> Replayed:
     try:
         report = pipeline.check(
-            pipeline.CheckRequest(**{**vars(request), "base": merge.base, "head": merge.commit})
+            pipeline.CheckRequest(**{**asdict(request), "base": merge.base, "head": merge.commit})
         )
     except (CozybotError, OSError) as error:
         return Replayed(merge, error=str(error))

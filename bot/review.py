@@ -1,8 +1,9 @@
 """Weighs a report's findings as the repository asks, and gives each a place in the pull request."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from fnmatch import fnmatchcase
+
+from msgspec.structs import replace
 
 from bot.anchors import Anchors
 from bot.compare import Comparison

@@ -6,10 +6,10 @@ have no bound on depth or aliases.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import yaml
+from msgspec import Struct
 
 from rules.model.location import Pointer
 
@@ -95,8 +95,7 @@ def _plain(text: str) -> Any:
     return text
 
 
-@dataclass(slots=True)
-class _Open:
+class _Open(Struct):
     """A mapping or a list that has not ended yet."""
 
     value: Any
@@ -107,11 +106,10 @@ class _Open:
     written: set[str] | None = None
 
 
-@dataclass
-class _Builder:
-    stack: list[_Open] = field(default_factory=list)
-    anchors: dict[str, tuple[Any, int, int]] = field(default_factory=dict)
-    duplicates: list[Pointer] = field(default_factory=list)
+class _Builder(Struct):
+    stack: list[_Open] = []
+    anchors: dict[str, tuple[Any, int, int]] = {}
+    duplicates: list[Pointer] = []
     aliased: int = 0
     deepest: int = 0
     nodes: int = 0

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.model.release import ReleaseKey
 from rules.report import Finding, Status
@@ -10,11 +12,10 @@ from rules.rule import Level, Problem, Remedy, Rule, Side
 from rules.words import listing, quote
 
 
-@dataclass
-class Cause:
+class Cause(Struct):
     rule: str
     id: str
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[Problem] = []
 
     @property
     def level(self) -> Level:

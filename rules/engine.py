@@ -1,7 +1,8 @@
 """Decides which findings a change is to blame for."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rules.causes import Cause, causes
 from rules.excuses import excused, fixed_once, told_once

@@ -1,7 +1,8 @@
 """Problems that are new by the letter, but tell an author nothing about the change. They lose a level."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rules.causes import Cause
 from rules.model.change import Change

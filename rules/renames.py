@@ -1,8 +1,9 @@
 """Keeps an old fault old when the change only renames the object or the chart that has it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import wraps
+
+from msgspec.structs import replace
 
 from rules.model.change import Change
 from rules.model.location import Location

@@ -1,9 +1,10 @@
 """The verdict, as every output format reads it."""
 
 import hashlib
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
 
 from rules.model.backport import Backport
 from rules.model.location import Location
@@ -35,8 +36,7 @@ class Waiver(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class Finding:
+class Finding(Struct, frozen=True, kw_only=True):
     id: str
     rule: str
     level: Level
@@ -69,8 +69,7 @@ class Ignored(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True)
-class ReleaseChange:
+class ReleaseChange(Struct, frozen=True):
     namespace: str
     name: str
     change: Literal["added", "removed", "changed"]
@@ -79,8 +78,7 @@ class ReleaseChange:
     presets: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Edge:
+class Edge(Struct, frozen=True):
     """`source` waits for `target`."""
 
     between: Literal["packages", "releases"]
@@ -90,8 +88,7 @@ class Edge:
     presets: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class TolerationChange:
+class TolerationChange(Struct, frozen=True):
     release: str
     workload: str
     # None where the workload does not exist on that side.
@@ -100,8 +97,7 @@ class TolerationChange:
     presets: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
-class ObjectChange:
+class ObjectChange(Struct, frozen=True, eq=False):
     """Both sides of one object, still encoded: only a format that shows the difference pays for it."""
 
     release: str
@@ -132,8 +128,7 @@ class ObjectChange:
         return hash(self._content)
 
 
-@dataclass(frozen=True)
-class Graph:
+class Graph(Struct, frozen=True):
     """What waits for what after the merge."""
 
     edges: tuple[Edge, ...] = ()
@@ -141,8 +136,7 @@ class Graph:
     touched: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True)
-class Changes:
+class Changes(Struct, frozen=True):
     releases: tuple[ReleaseChange, ...] = ()
     edges: tuple[Edge, ...] = ()
     # Unchanged edges that touch the changed ones.
@@ -153,8 +147,7 @@ class Changes:
     graph: Graph = Graph()
 
 
-@dataclass(frozen=True, kw_only=True)
-class Report:
+class Report(Struct, frozen=True, kw_only=True):
     base: str
     head: str
     findings: tuple[Finding, ...] = ()

@@ -2,9 +2,11 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.model.change import Change
 from rules.model.location import Location
@@ -47,8 +49,7 @@ class Remedy(NamedTuple):
     patch: Patch | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Problem:
+class Problem(Struct, frozen=True, kw_only=True):
     # Names the cause. It must survive moved lines and rebases, and not depend on the preset.
     key: tuple[object, ...]
     level: Level
@@ -85,8 +86,7 @@ class Side(NamedTuple):
         return self.change.head if self.is_base else self.change.base
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     id: str
     page: str
     check: Callable[[Side], Iterable[Problem]]

@@ -1,7 +1,8 @@
 """Says whether a change applies to one target."""
 
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from bot.backports.branches import Branch
 from bot.backports.commands import commands

@@ -1,8 +1,10 @@
 """Tries a change that has been judged on its base on the release branches too."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.backports.affected import has_fault
 from bot.backports.attempt import attempt
@@ -27,8 +29,7 @@ from rules.unchecked import unchecked
 from rules.words import quote
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(Struct, frozen=True, dict=True):
     comparison: Comparison
     change: Change
     # The verdict on the base.

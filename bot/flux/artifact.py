@@ -2,10 +2,10 @@
 
 import posixpath
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from msgspec import Struct
 from pathspec import GitIgnoreSpec
 
 from bot.git.tree import Tree, within
@@ -78,8 +78,7 @@ class Files:
         return self._ignores[folder, patterns]
 
 
-@dataclass(frozen=True)
-class Artifact:
+class Artifact(Struct, frozen=True):
     files: Files
     # Each place in the artifact with the path in the repository that is copied there. Later ones win.
     mounts: tuple[tuple[str, str], ...] = (("", ""),)

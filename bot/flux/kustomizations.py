@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.errors import LimitError
 from bot.flux.artifact import Artifact, Files, clean
@@ -33,8 +35,7 @@ SUSPENDED = "it is suspended"
 UNREADABLE = "only the cluster has the values that its spec needs"
 
 
-@dataclass(eq=False)
-class Kustomization:
+class Kustomization(Struct, eq=False):
     plan: Plan
     spec: KustomizationSpec
     depth: int = 0

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import cast
 
 import msgspec
-from msgspec import structs
+from msgspec.structs import replace
 
 from bot.errors import LimitError
 from bot.flux.chart_files import DOWNLOADED
@@ -36,8 +35,7 @@ from rules.model.package import MissingPath, Package, Variant
 from rules.model.release import Cause, Chart, Failure, Plan, Release, ReleaseKey, Render
 
 
-@dataclass(frozen=True)
-class ClusterSetup(Setup):
+class ClusterSetup(Setup, frozen=True):
     """Its chart is only the folder that Flux is pointed at."""
 
 
@@ -140,15 +138,13 @@ class FluxSite(Site):
                 return failed(Cause.UNAVAILABLE, doubt, plan)
             if failure.location.path.startswith(DOWNLOADED):
                 failure = Failure(failure.cause, failure.reason, declaration.at("spec", "values"))
-            return structs.replace(render, failure=failure)
+            return replace(render, failure=failure)
         # Nobody can edit a downloaded template, so its objects are shown at the HelmRelease.
         objects = (
-            structs.replace(each, template=declaration.template)
-            if each.template.startswith(DOWNLOADED)
-            else each
+            replace(each, template=declaration.template) if each.template.startswith(DOWNLOADED) else each
             for each in render.objects
         )
-        return structs.replace(render, objects=tuple(map(marked, objects) if doubt else objects))
+        return replace(render, objects=tuple(map(marked, objects) if doubt else objects))
 
     def _values(self, plan: Plan, others: Sequence[Release]) -> bytes:
         for reference in plan.values_from:

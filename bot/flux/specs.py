@@ -1,7 +1,8 @@
 """Flux's Kustomization, and how it and a HelmRelease fit the model."""
 
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from bot.layouts.helmreleases import DependencySpec
 from bot.layouts.specs import Spec

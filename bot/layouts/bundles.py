@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
+
+from msgspec.structs import replace
 
 from bot.layouts.layout import Layout, OptionalPackage
 from bot.layouts.setup import Declared, Setup

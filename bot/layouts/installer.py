@@ -3,7 +3,8 @@
 from collections.abc import Callable, Container, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from copy import copy
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from bot.layouts.layout import Layout
 from bot.layouts.reach import reaches_others

@@ -3,9 +3,10 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from bot.git.files import TreeFiles
 from bot.git.tree import Tree

@@ -1,9 +1,10 @@
 """Picks the options to try, one at a time. A check tries those that the change bears on."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from bot.layouts.edits import Edits, names
 from bot.layouts.layout import Layout, OptionalPackage

@@ -1,11 +1,10 @@
 """The layout in which the root chart emits Packages, and an operator makes releases of them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from bot.git.tree import Tree
 from bot.layouts.layout import Layout, OptionalPackage
@@ -141,7 +140,7 @@ class PackagesLayout(Layout):
             is_system = not namespace.startswith(_TENANT_PREFIX)
             yield _namespace(namespace, is_system)
             if secrets and is_system:
-                yield structs.replace(secrets[0], namespace=namespace)
+                yield replace(secrets[0], namespace=namespace)
 
 
 @lru_cache(maxsize=1024)

@@ -1,36 +1,35 @@
 """What goes into a preset's install, and what its root asks for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from rules.model.manifest import Manifest
 from rules.model.package import Malformed, Package, Source
 from rules.model.release import Chart, Plan, ReleaseKey
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(Struct, frozen=True):
     """What an administrator supplies in order to install a preset."""
 
     preset: str
     chart: Chart
-    values: dict[str, Any] = field(default_factory=dict)
+    values: dict[str, Any] = {}
     objects: tuple[dict[str, Any], ...] = ()
     # Set where one option is flipped.
     option: str | None = None
     # Values for single releases, which is how an option of their charts is flipped.
-    overrides: dict[ReleaseKey, dict[str, Any]] = field(default_factory=dict)
+    overrides: dict[ReleaseKey, dict[str, Any]] = {}
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(Struct, frozen=True):
     """What the root chart's output asks for, besides any HelmReleases in it."""
 
     # Finds the chart that the `spec` of a HelmRelease or of an application's release names.
     chart_for: Callable[[dict[str, Any]], Chart | None] = lambda _: None
-    packages: dict[str, Package] = field(default_factory=dict)
-    sources: dict[str, Source] = field(default_factory=dict)
+    packages: dict[str, Package] = {}
+    sources: dict[str, Source] = {}
     plans: tuple[Plan, ...] = ()
     # Objects that the operator creates.
     provided: tuple[Manifest, ...] = ()

@@ -6,6 +6,8 @@ from copy import copy
 from functools import cache
 from typing import Self
 
+from msgspec.structs import asdict
+
 from bot.git.tree import Tree
 from bot.layouts import helmreleases
 from bot.layouts.setup import Declared, Setup
@@ -106,7 +108,7 @@ class Site:
 
     def release(self, plan: Plan, render: Render) -> Release:
         registered = self._profile.runtime_apis.get(plan.chart.path, ()) if plan.chart else ()
-        return Release(**vars(plan), render=render, serves=(*render.serves, *map(Api.parse, registered)))
+        return Release(**asdict(plan), render=render, serves=(*render.serves, *map(Api.parse, registered)))
 
     def _cluster(self, others: Sequence[Release], *, remote: bool = False) -> Cluster:
         # Every application finds the same cluster, and so does every chart that looks for nothing.

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Future
-from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from bot.git.files import TreeFiles
 from bot.git.tree import Tree

@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from bot import confined
 from bot.confined import Ended, Stopwatch, run_confined
@@ -37,8 +38,7 @@ def find_helm(*, offline: bool = False) -> Path:
     return program("helm", "kubernetes-helm", HELM_VERSION, offline=offline)
 
 
-@dataclass(frozen=True)
-class Helm:
+class Helm(Struct, frozen=True):
     binary: Path
 
     @property

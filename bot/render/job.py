@@ -1,8 +1,9 @@
 """One release's render, from Helm's inputs to the model."""
 
 import time
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from bot.confined import Stopwatch
 from bot.render.bundle import Bundle
@@ -20,8 +21,7 @@ from rules.model.secrets import without_values
 _ZONES = ("Etc/GMT+12", "Etc/GMT-14")
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(Struct, frozen=True, dict=True):
     # Names the files that the chart can notice.
     content: str
     traits: Traits

@@ -1,8 +1,9 @@
 """The report for programs. Its keys are a promise: add to them, never rename."""
 
-from dataclasses import asdict
 from json import dumps
 from typing import Any
+
+from msgspec.structs import asdict
 
 from bot.reports.backports import backports_json
 from rules.report import Finding, Report

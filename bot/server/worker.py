@@ -8,10 +8,11 @@ import signal
 import sys
 import traceback
 from collections import Counter
-from dataclasses import replace
 from multiprocessing.connection import Connection
 from threading import Thread
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from bot import pipeline
 from bot.errors import CozybotError

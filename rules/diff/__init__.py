@@ -1,8 +1,9 @@
 """What a change does, whether or not anything is wrong with it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from rules.diff.edges import changed_edges, graph, neighbourhood
 from rules.diff.objects import object_changes

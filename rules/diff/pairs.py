@@ -1,8 +1,9 @@
 """Lines up the presets, releases and objects of the two sides."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from rules.model.change import Change
 from rules.model.manifest import Manifest
@@ -12,8 +13,7 @@ from rules.model.release import Release, ReleaseKey
 Twins = tuple[ReleaseKey, Release | None, Release | None]
 
 
-@dataclass(frozen=True, eq=False)
-class PresetPair:
+class PresetPair(Struct, frozen=True, eq=False, dict=True):
     label: str
     option: str | None
     old: Preset | None

@@ -20,8 +20,9 @@ Passes:
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from enum import Enum
+
+from msgspec.structs import replace
 
 from rules.manifest.scope import identity, scope_of
 from rules.manifest.surroundings import Surroundings, blocks_install, surroundings

@@ -1,9 +1,10 @@
 """What picking a change onto a release branch would do."""
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
 
 from rules.model.platform import Unchecked
 
@@ -37,8 +38,7 @@ class Conflict(NamedTuple):
     kind: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class Backport:
+class Backport(Struct, frozen=True, kw_only=True):
     target: str
     outcome: Outcome
     # The commit that conflicts or is empty.

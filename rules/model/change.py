@@ -1,6 +1,6 @@
 """The step from one commit to another."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from rules.model.derived import Derives
 from rules.model.lines import ReleaseLines
@@ -8,8 +8,7 @@ from rules.model.platform import Platform
 from rules.model.upgrade import Upgrade
 
 
-@dataclass(frozen=True, kw_only=True)
-class PullContext:
+class PullContext(Struct, frozen=True, kw_only=True):
     """What is known of a change besides its commits."""
 
     base_branch: str | None = None
@@ -17,13 +16,12 @@ class PullContext:
     # None where there is no description to read, as on a command line without --body-file.
     body: str | None = None
     # The files that other open pull requests into the same branch add, by their numbers.
-    added_by_others: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    added_by_others: dict[int, tuple[str, ...]] = {}
     # Set where the change is being tried as a pick onto `base_branch`.
     is_backport: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Change(Derives):
+class Change(Struct, Derives, frozen=True, eq=False, dict=True):
     """Both platforms have no presets where the change touches nothing that they are made from."""
 
     base: Platform

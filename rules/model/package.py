@@ -1,7 +1,8 @@
 """Packages, and the sources that say what each one installs."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from rules.model.location import Location
 from rules.model.release import Chart, ReleaseKey
@@ -15,8 +16,7 @@ class MissingPath(NamedTuple):
     known: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Component:
+class Component(Struct, frozen=True):
     name: str
     chart: Chart
     libraries: tuple[str, ...]
@@ -28,8 +28,7 @@ class Component:
     location: Location
 
 
-@dataclass(frozen=True)
-class Variant:
+class Variant(Struct, frozen=True):
     name: str
     depends_on: tuple[str, ...]
     libraries: frozenset[str]
@@ -38,16 +37,14 @@ class Variant:
     location: Location
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     name: str
     variants: dict[str, Variant]
     takes_cluster_values: bool
     location: Location
 
 
-@dataclass(frozen=True)
-class Package:
+class Package(Struct, frozen=True):
     name: str
     variant_name: str
     # None where the source or the variant does not exist.

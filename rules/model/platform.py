@@ -1,8 +1,9 @@
 """What a cluster would do with one commit."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from rules.model.files import Files
 from rules.model.location import Location
@@ -16,10 +17,9 @@ class Script(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Migrations:
+class Migrations(Struct, frozen=True):
     folder: str = ""
-    scripts: dict[int, Script] = field(default_factory=dict)
+    scripts: dict[int, Script] = {}
     # Scripts below this number are run. None where the layout runs them all.
     target: int | None = None
     target_location: Location | None = None
@@ -30,13 +30,12 @@ class Unchecked(NamedTuple):
     why: str
 
 
-@dataclass(frozen=True, eq=False)
-class Platform:
+class Platform(Struct, frozen=True, eq=False, dict=True):
     profile: Profile
     files: Files
     schemas: Schemas
     # By label. The presets as they are come first, then those with an option flipped.
-    presets: dict[str, Preset] = field(default_factory=dict)
+    presets: dict[str, Preset] = {}
     migrations: Migrations = field(default_factory=Migrations)
     # What was left out although nothing failed.
     skipped: tuple[Unchecked, ...] = ()

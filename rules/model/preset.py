@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from rules.model.api import ApiSet
 from rules.model.derived import Derives
@@ -21,8 +22,7 @@ class Owned(NamedTuple):
     manifest: Manifest
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Preset(Derives):
+class Preset(Struct, Derives, frozen=True, eq=False, kw_only=True, dict=True):
     name: str
     profile: Profile
     files: Files

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -137,8 +136,7 @@ class ValuesReference(NamedTuple):
     optional: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
-class Plan:
+class Plan(Struct, frozen=True, kw_only=True):
     """A release as it is declared."""
 
     key: ReleaseKey
@@ -158,8 +156,7 @@ class Plan:
     upgrades_crds: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
-class Release(Plan):
+class Release(Plan, frozen=True, kw_only=True):
     """A plan with its outcome."""
 
     render: Render

@@ -1,7 +1,8 @@
 """The head, as an upgrade over a cluster that runs the base."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from rules.model.platform import Migrations
 from rules.model.release import Failure, Plan, ReleaseKey, Render
@@ -20,14 +21,13 @@ class Rehearsal(NamedTuple):
     refusal: Failure | None = None
 
 
-@dataclass(frozen=True)
-class Upgrade:
+class Upgrade(Struct, frozen=True):
     # By the label of the preset.
-    rehearsals: dict[tuple[str, ReleaseKey], Rehearsal] = field(default_factory=dict)
+    rehearsals: dict[tuple[str, ReleaseKey], Rehearsal] = {}
     # Those of the base's tip, which has moved on from `Change.base` where the branches conflict.
     tip_migrations: Migrations = field(default_factory=Migrations)
     # For each script that the change edits, the first release tag that has it.
-    released: dict[int, str] = field(default_factory=dict)
+    released: dict[int, str] = {}
 
 
 def ownership(release: Plan) -> dict[str, dict[str, str]]:

@@ -1,8 +1,9 @@
 """What the rules of this family share: a release needs something that other releases bring."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from rules.model.location import Location
 from rules.model.platform import Platform
@@ -14,8 +15,7 @@ from rules.vendored import weighed
 from rules.words import quote
 
 
-@dataclass(frozen=True)
-class Need:
+class Need(Struct, frozen=True):
     preset: Preset
     consumer: Release
     # Any one of them will do.

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from rules.model.fields import mapping, sequence
 from rules.model.manifest import mappings, text
@@ -50,8 +51,7 @@ class Requirement(NamedTuple):
         return f"{self.key} {self.operator.lower()} ({values})"
 
 
-@dataclass(frozen=True)
-class Placement:
+class Placement(Struct, frozen=True):
     """What a pod asks of a node: all of `selector`, and all of one of the `terms` if it has any."""
 
     selector: tuple[Requirement, ...]

@@ -1,8 +1,9 @@
 """The pods that a release has the scheduler place."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from rules.model.derived import kept
 from rules.model.hooks import is_test
@@ -16,8 +17,7 @@ from rules.scheduling.nodes import nodes
 from rules.words import quote
 
 
-@dataclass(frozen=True, eq=False)
-class Workload:
+class Workload(Struct, frozen=True, eq=False, dict=True):
     release: Release
     manifest: Manifest
     pod: Pod

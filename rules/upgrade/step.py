@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.diff.pairs import PresetPair, edited_folders, preset_pairs
 from rules.model.change import Change
@@ -32,8 +34,7 @@ class ObjectPair(NamedTuple):
     new: Owned
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
+class Step(Struct, frozen=True, eq=False, dict=True):
     old: Preset
     new: Preset
     # The releases that differ in any way.

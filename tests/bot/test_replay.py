@@ -1,8 +1,8 @@
 import gc
 import json
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from bot import pipeline
 from bot.errors import CozybotError

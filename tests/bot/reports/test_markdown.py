@@ -1,9 +1,9 @@
 import re
-from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from bot.reports.inline import inline_comment, inline_fixed
 from bot.reports.markdown import MOST_BYTES, markdown

@@ -1,6 +1,6 @@
 """Review comments and annotations."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from bot.github.model import LineComment
 from bot.server.remarks import MOST_COMMENTS, remarks_on
