@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from bot.errors import LimitError
 
+_NICENESS = 5
 _OUT_OF_MEMORY = ("fatal error: out of memory", "fatal error: runtime: ", "fatal error: stack overflow")
 
 
@@ -73,6 +74,8 @@ def run_confined(name: str, command: Sequence[str], scratch: Path, environment: 
         ) as process,
         selectors.DefaultSelector() as selector,
     ):
+        # All runs wait for one interpreter, which must not wait for a core behind them.
+        os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + _NICENESS)
         # The pipe carries nothing. It closes as the program ends, which is noticed sooner than by polling.
         assert process.stdout
         selector.register(process.stdout, selectors.EVENT_READ)

@@ -5,11 +5,12 @@ A library has helpers for everything, and most charts call few of them.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from bot.errors import LimitError
 
 MOST_ACTIONS = 200_000
+Rewrite = Callable[[bytes], bytes]
 
 # An unclosed string ends with its line. Seeking its end again from each quote would be quadratic.
 STRING = r'"(?:[^"\\\n]|\\.)*+"?'
@@ -24,6 +25,20 @@ _CALL = re.compile(
 def actions(text: bytes) -> Iterator[str]:
     if b"{{" in text:
         yield from (found[1].decode(errors="replace") for found in _ACTION.finditer(_COMMENT.sub(b"", text)))
+
+
+def rewritten(template: bytes, *, text: Rewrite = bytes, action: Rewrite = bytes) -> bytes:
+    """With each action and each text between two of them rewritten. Comments stay."""
+    pieces, end = [], 0
+    for found in re.finditer(rb"(?s:%s)|%s" % (_COMMENT.pattern, _ACTION.pattern), template):
+        pieces += [text(template[end : found.start()]), found[0] if found[1] is None else action(found[0])]
+        end = found.end()
+    return b"".join([*pieces, text(template[end:])])
+
+
+def calls_files(code: str) -> bool:
+    """Whether it may run a template file as if that were a helper."""
+    return any(not name or "templates/" in name for name in _CALL.findall(code)) or "BasePath" in code
 
 
 def calls_helpers(code: str) -> bool:

@@ -5,7 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import takewhile
+from socketserver import StreamRequestHandler, ThreadingTCPServer
 from typing import Any
 from urllib.parse import unquote
 
@@ -14,27 +15,26 @@ from bot.render.session import NOT_FOUND, Session
 _sessions: dict[str, Session] = {}
 
 
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    # One write for each answer, or every request waits for a delayed acknowledgement.
-    wbufsize = -1
+class _Handler(StreamRequestHandler):
+    """Helm sends only GETs. `http.server` takes longer to import and to read them than a render takes."""
+
     disable_nagle_algorithm = True
 
-    def do_GET(self) -> None:
-        token, _, path = self.path.partition("?")[0].removeprefix("/").partition("/")
-        session = _sessions.get(token)
-        answer = session.serve(f"/{unquote(path)}", self.headers.get("Accept", "")) if session else NOT_FOUND
-        self.send_response(answer.status)
-        self.send_header("Content-Type", answer.content_type)
-        self.send_header("Content-Length", str(len(answer.body)))
-        self.end_headers()
-        self.wfile.write(answer.body)
-
-    def log_message(self, format: str, *args: Any) -> None:
-        """Requests are not logged."""
+    def handle(self) -> None:
+        while head := b"".join(takewhile(_has_text, self.rfile)).decode():
+            token, _, path = head.split(" ")[1].partition("?")[0].removeprefix("/").partition("/")
+            session = _sessions.get(token)
+            status, body, kind = session.serve(f"/{unquote(path)}", head) if session else NOT_FOUND
+            fields = f"Content-Type: {kind}\r\nContent-Length: {len(body)}"
+            self.wfile.write(f"HTTP/1.1 {status} \r\n{fields}\r\n\r\n".encode() + body)
 
 
-class _Server(ThreadingHTTPServer):
+def _has_text(line: bytes) -> bool:
+    return not line.isspace()
+
+
+class _Server(ThreadingTCPServer):
+    daemon_threads = True
     request_queue_size = 128
 
     def handle_error(self, request: Any, client_address: Any) -> None:
@@ -45,7 +45,7 @@ class _Server(ThreadingHTTPServer):
 def _address() -> str:
     server = _Server(("127.0.0.1", 0), _Handler)
     threading.Thread(target=server.serve_forever, name="simulated-cluster", daemon=True).start()
-    return f"http://127.0.0.1:{server.server_port}"
+    return f"http://127.0.0.1:{server.server_address[1]}"
 
 
 @contextmanager

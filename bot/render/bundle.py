@@ -15,6 +15,7 @@ import msgspec
 from bot.errors import LimitError
 from bot.git.tree import MOST_BYTES, MOST_FILES, Tree
 from bot.render.file_reads import Prefixes, noticed_files
+from bot.render.parcel import Parcel
 from bot.yaml11 import YamlError, load_values, merge
 from rules.model.location import Location
 from rules.model.manifest import mappings, text
@@ -48,7 +49,7 @@ class Bundle:
         self._room = MOST_BYTES - sum(map(len, contents))
         self._names_left = MOST_FILES
         self.metadata = cache(self._metadata)
-        self.archive = cache(self._archive)
+        self.parcel = cache(self._parcel)
         for (name, origin), data in zip(origins.items(), contents, strict=False):
             self._add(name, File(origin, data), depth=0)
         if chart.values_files:
@@ -97,15 +98,8 @@ class Bundle:
         names = noticed_files({name: len(file.data) for name, file in self.files.items()}, reads)
         return {name: self.files[name] for name in names}
 
-    def _archive(self, reads: Prefixes) -> bytes:
-        """Clusters get an archive, to which `.helmignore` does not apply."""
-        buffer = io.BytesIO()
-        with tarfile.open(fileobj=buffer, mode="w:gz", compresslevel=0, format=tarfile.GNU_FORMAT) as archive:
-            for name, file in self.noticed(reads).items():
-                member = tarfile.TarInfo(f"chart/{name}")
-                member.size = len(file.data)
-                archive.addfile(member, io.BytesIO(file.data))
-        return buffer.getvalue()
+    def _parcel(self, reads: Prefixes) -> Parcel:
+        return Parcel({name: file.data for name, file in self.noticed(reads).items()})
 
     def file(self, helm_path: str) -> File | None:
         """The file that Helm calls `name/charts/alias/templates/x.yaml`."""

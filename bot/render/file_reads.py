@@ -2,6 +2,8 @@
 
 import re
 
+from bot.render.parcel import LARGEST_FILE
+
 # Each is how the names of some files start.
 Prefixes = frozenset[str]
 ANY_FILE = ""
@@ -13,8 +15,6 @@ _IN_CHART = re.compile(r"((?:charts/[^/]+/)*)(.*)", re.DOTALL)
 _HELMS_OWN = re.compile(
     r"(templates|crds|charts)/|(Chart|requirements)\.(yaml|lock)$|values\.(yaml|schema\.json)$"
 )
-# Helm refuses a chart that holds a larger file, whether or not anything reads it.
-_LARGEST_FILE = 5 * 2**20
 
 
 def file_reads(code: str) -> Prefixes:
@@ -30,7 +30,7 @@ def noticed_files(sizes: dict[str, int], reads: Prefixes) -> list[str]:
         assert found
         folder, inside = found.groups()
         # A folder under `charts/` that is no chart fails the render, so it must stay.
-        refused = sizes[name] > _LARGEST_FILE or f"{folder}Chart.yaml" not in sizes
+        refused = sizes[name] > LARGEST_FILE or f"{folder}Chart.yaml" not in sizes
         return refused or inside.startswith(starts) or _HELMS_OWN.match(inside) is not None
 
     return sorted(filter(is_noticed, sizes))

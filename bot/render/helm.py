@@ -62,7 +62,7 @@ class Helm(Struct, frozen=True):
             (scratch / "values.json").write_bytes(values)
             (scratch / "out/in").mkdir(parents=True)
             arguments = [
-                *("template", "--dry-run=server", "--include-crds", "--skip-tests", "--values=values.json"),
+                *("template", "--include-crds", "--skip-tests", "--values=values.json"),
                 # With the output in files, Helm has no manifest left to check against the cluster.
                 *("--output-dir=out/in", "--disable-openapi-validation"),
                 *(f"--namespace={release.namespace}", *options, "--", release.name, "./chart.tgz"),

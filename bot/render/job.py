@@ -1,16 +1,19 @@
 """One release's render, from Helm's inputs to the model."""
 
 import time
+from contextlib import suppress
 from functools import cached_property
 
 from msgspec import Struct
 
 from bot.confined import Stopwatch
-from bot.render.bundle import Bundle
+from bot.render.apiserver import serving
+from bot.render.bundle import BrokenChartError, Bundle
 from bot.render.cache import Cache, digest
 from bot.render.failures import UNPARSED, explain
 from bot.render.helm import Helm, Outcome
 from bot.render.manifests import manifests
+from bot.render.parcel import Parcel
 from bot.render.session import Session
 from bot.render.steady import SteadyTexts
 from bot.render.traits import Traits
@@ -39,12 +42,21 @@ class Job(Struct, frozen=True, dict=True):
         )
 
     def answered_key(self, paths: tuple[str, ...]) -> str:
-        return digest(self.key, [(path, self.session.answer(path)[0].body) for path in paths])
+        return digest(self.key, [(path, self.session.gist(path)) for path in paths])
 
     def run(self, helm: Helm, bundle: Bundle, cache: Cache, watch: Stopwatch) -> Render:
-        first = self._sample(helm, bundle, watch, 0)
+        whole = bundle.parcel(self.traits.file_reads)
+        if not self.traits.calls_files and whole.abridged is not whole:
+            # A failure is explained by the chart as it is written.
+            with suppress(BrokenChartError):
+                if not (render := self._render(helm, bundle, whole.abridged, cache, watch)).failure:
+                    return render
+        return self._render(helm, bundle, whole, cache, watch)
+
+    def _render(self, helm: Helm, bundle: Bundle, parcel: Parcel, cache: Cache, watch: Stopwatch) -> Render:
+        first = self._sample(helm, parcel, watch, 0)
         if first.error and UNPARSED.match(first.error):
-            first = first._replace(printed=self._sample(helm, bundle, watch, 0, "--debug").printed)
+            first = first._replace(printed=self._sample(helm, parcel, watch, 0, "--debug").printed)
         lookups = tuple(sorted(self.session.lookups))
         if first.error:
             failure = explain(first.error, first.printed, bundle, watch)
@@ -56,7 +68,7 @@ class Job(Struct, frozen=True, dict=True):
         if guessable or (self.traits.samples == 2 and not steady.cover(first.files)):
             if self.traits.reads_seconds:
                 time.sleep(1 - time.time() % 1)
-            samples += [self._sample(helm, bundle, watch, n).files for n in range(1, self.traits.samples)]
+            samples += [self._again(helm, parcel, watch, n) for n in range(1, self.traits.samples)]
             steady.learn(samples)
         return Render(
             objects=tuple(
@@ -72,23 +84,22 @@ class Job(Struct, frozen=True, dict=True):
             ),
         )
 
-    def _sample(self, helm: Helm, bundle: Bundle, watch: Stopwatch, number: int, *extra: str) -> Outcome:
-        # A check that renders nothing need not pay for importing a web server.
-        from bot.render.apiserver import serving
+    def _again(self, helm: Helm, parcel: Parcel, watch: Stopwatch, number: int) -> dict[str, bytes]:
+        outcome = self._sample(helm, parcel.without_keys, watch, number)
+        # The chart takes a key apart, or signs with it.
+        if outcome.error and parcel.without_keys is not parcel:
+            outcome = self._sample(helm, parcel, watch, number)
+        return outcome.files
 
-        options = [*extra]
-        options += ["--skip-schema-validation"] if self.traits.outside_references else []
+    def _sample(self, helm: Helm, parcel: Parcel, watch: Stopwatch, number: int, *extra: str) -> Outcome:
+        options = [*extra, f"--dry-run={'server' if self.traits.needs_api_server else 'client'}"]
+        # A later sample has the values that the first has validated.
+        options += ["--skip-schema-validation"] if self.traits.outside_references or number else []
         options += ["--is-upgrade"] if self.is_upgrade else []
-        # Helm 3 takes these from flags. Helm 4 ignores them, and asks the cluster.
+        # Helm 4 takes these from flags only where it has no cluster to ask.
         options += [f"--kube-version={self.session.version}"]
         options += [f"--api-versions={name}" for name in self.session.capabilities]
         with serving(self.session) as cluster:
-            return helm.template(
-                self.release,
-                bundle.archive(self.traits.file_reads),
-                self.values,
-                cluster,
-                options,
-                _ZONES[number % 2],
-                watch,
-            )
+            zone = _ZONES[number % 2]
+            outcome = helm.template(self.release, parcel.archive, self.values, cluster, options, zone, watch)
+        return outcome._replace(files=parcel.restored(outcome.files))

@@ -1,6 +1,7 @@
 """Turns rendered text into the model's objects."""
 
 import hashlib
+import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -18,6 +19,8 @@ from rules.model.manifest import Manifest, dig, mappings, text
 
 # A shorter text is parsed in less time than an entry of the cache takes.
 _WORTH_KEEPING = 8_000
+# Such objects are nine tenths of what a check reads from the cache, and it seldom looks into one.
+_WORTH_COMPRESSING = 8_000
 Parsed = tuple[Manifest, ...]
 
 
@@ -41,7 +44,7 @@ def manifests(
         # Most of a chart's templates print the same whatever is edited or switched, its CRDs above all.
         elif not (parsed := cache.get(key := digest(output), Parsed) or ()):
             cache.put(key, parsed := tuple(output.manifests(watch)))
-        if (room := room - sum(len(each.json) for each in parsed)) < 0:
+        if (room := room - sum(each.size for each in parsed)) < 0:
             raise confined.LIMITS.too_much_output()
         # Copies, since objects are told apart by identity.
         yield from map(msgspec.structs.replace, parsed)
@@ -74,7 +77,7 @@ class _Output(NamedTuple):
                 volatile=tuple(volatile),
             )
             watch.check()
-            if (room := room - len(made.json)) < 0:
+            if (room := room - made.size) < 0:
                 raise confined.LIMITS.too_much_output()
             yield made
 
@@ -100,7 +103,8 @@ def manifest(
         name=str(body["metadata"].get("name") or ""),
         template=template,
         digest=hashlib.sha256(canonical).hexdigest()[:32],
-        json=json,
+        size=len(json),
+        stored=min(json, zlib.compress(json, 1), key=len) if len(json) > _WORTH_COMPRESSING else json,
         hooks=tuple(hooks),
         serves=tuple(served(body)),
         **details,

@@ -112,7 +112,7 @@ class Renderer:
     def _counted(self, render: Render, tree: Tree) -> Render:
         if (tree, render) not in self._counted_renders:
             self._counted_renders.add((tree, render))
-            self._output_bytes[tree] += sum(len(each.json) for each in render.objects)
+            self._output_bytes[tree] += sum(each.size for each in render.objects)
         if self._output_bytes[tree] > MOST_OUTPUT_MEGABYTES * 2**20:
             raise LimitError(
                 f"This commit's releases and their options render over {MOST_OUTPUT_MEGABYTES} MB. "

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -18,6 +19,15 @@ _PATH = re.compile(
     r"(?:(?:/namespaces/(?P<namespace>[^/]+))?/(?P<kind>[^/]+)(?:/(?P<name>[^/]+))?)?"
 )
 _DISCOVERY_TYPE = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
+
+
+class _Question(NamedTuple):
+    """Without a kind, it asks which kinds there are."""
+
+    api_version: str
+    kind: str
+    namespace: str
+    name: str
 
 
 class Answer(NamedTuple):
@@ -42,43 +52,52 @@ class Session:
         self.capabilities = capabilities
         self._cluster = cluster
         self._kinds = kinds
-        self._asked: list[str] = []
+        self._paths: list[str] = []
         self.lookups: set[Lookup] = set()
 
-    def serve(self, path: str, accept: str) -> Answer:
+    def serve(self, path: str, headers: str) -> Answer:
         if path == "/version":
             major, minor, *_ = self.version.split(".")
             return _ok({"major": major, "minor": minor, "gitVersion": f"v{self.version}"})
         if path in ("/api", "/apis"):
-            return self._discovery(core=path == "/api") if "apidiscovery" in accept else NOT_FOUND
-        self._asked.append(path)
-        answer, lookup = self.answer(path)
-        self.lookups.update([lookup] if lookup else [])
-        return answer
+            return self._discovery(core=path == "/api") if "apidiscovery" in headers else NOT_FOUND
+        self._paths.append(path)
+        return self._answer(path)
 
     def decisive(self, *, failed: bool) -> tuple[str, ...]:
         """The paths that decided the outcome. A list of kinds always has those that the chart names."""
-        listings = [path for path in self._asked if (match := _PATH.fullmatch(path)) and not match["kind"]]
+        listings = [path for path in self._paths if (asked := _asked(path)) and not asked.kind]
         # A lookup asks for that list, then for the kind. To list an absent kind, it asks for the list again.
-        paired = 2 * len(listings) == len(self._asked)
+        paired = 2 * len(listings) == len(self._paths)
         foreseen = paired and not failed and all(each.kind in self._kinds for each in self.lookups)
-        return tuple(sorted(set(self._asked).difference(listings if foreseen else ())))
+        return tuple(sorted(set(self._paths).difference(listings if foreseen else ())))
 
-    def answer(self, path: str) -> tuple[Answer, Lookup | None]:
-        if not (match := _PATH.fullmatch(path)):
-            return NOT_FOUND, None
-        api_version = match["core"] or match["group"]
-        if not match["kind"]:
-            # An API that is not served yet fails a real lookup, but Flux retries until it is.
-            kinds = sorted(self._kinds | self._cluster.kinds(api_version))
-            resources = [{"name": kind, "kind": kind, "namespaced": True} for kind in kinds]
-            return _ok({"kind": "APIResourceList", "groupVersion": api_version, "resources": resources}), None
-        asked = api_version, match["kind"], match["namespace"] or "", match["name"] or ""
+    def gist(self, path: str) -> object:
+        """Changes whenever the answer does, and is cheaper to work out."""
+        if (asked := _asked(path)) is None:
+            return None
+        if not asked.kind:
+            return self._listed(asked.api_version)
+        return [(each.stored, each.namespace) for each in self._cluster.find(*asked)]
+
+    def _answer(self, path: str) -> Answer:
+        if (asked := _asked(path)) is None:
+            return NOT_FOUND
+        api_version, kind, _, name = asked
+        if not kind:
+            resources = [
+                {"name": each, "kind": each, "namespaced": True} for each in self._listed(api_version)
+            ]
+            return _ok({"kind": "APIResourceList", "groupVersion": api_version, "resources": resources})
         found = [stored(manifest) for manifest in self._cluster.find(*asked)]
-        lookup = Lookup(*asked, found=bool(found))
-        if match["name"]:
-            return _ok(found[-1]) if found else NOT_FOUND, lookup
-        return _ok({"apiVersion": api_version, "kind": f"{match['kind']}List", "items": found}), lookup
+        self.lookups.add(Lookup(*asked, found=bool(found)))
+        if name:
+            return _ok(found[-1]) if found else NOT_FOUND
+        return _ok({"apiVersion": api_version, "kind": f"{kind}List", "items": found})
+
+    def _listed(self, api_version: str) -> list[str]:
+        # An API that is not served yet fails a real lookup, but Flux retries until it is.
+        return sorted(self._kinds | self._cluster.kinds(api_version))
 
     def secrets(self) -> list[Manifest]:
         """Those that the chart was given, and may quote in an error."""
@@ -106,6 +125,14 @@ class Session:
         ]
         listed = {"apiVersion": "apidiscovery.k8s.io/v2", "kind": "APIGroupDiscoveryList", "items": items}
         return _ok(listed)._replace(content_type=_DISCOVERY_TYPE)
+
+
+@lru_cache(maxsize=4096)
+def _asked(path: str) -> _Question | None:
+    if not (match := _PATH.fullmatch(path)):
+        return None
+    rest = (match[name] or "" for name in ("kind", "namespace", "name"))
+    return _Question(match["core"] or match["group"], *rest)
 
 
 def _ok(body: dict[str, Any]) -> Answer:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from msgspec import Struct, structs
 
 from bot.confined import Stopwatch
-from bot.render.actions import STRING, Helpers, actions, calls_helpers
+from bot.render.actions import STRING, Helpers, actions, calls_files, calls_helpers
 from bot.render.bundle import Bundle
 from bot.render.file_reads import ANY_FILE, Prefixes, file_reads
 from bot.render.manifests import served
@@ -52,6 +52,10 @@ class Traits(Struct, frozen=True):
     # It may print the time in a form that only waiting changes.
     reads_seconds: bool = False
     sees_upgrade: bool = False
+    # It runs text as a template, in which there may be a lookup that its own text does not show.
+    computes_templates: bool = False
+    # It may include one of its template files in another, as for a checksum.
+    calls_files: bool = False
     # It lists a mapping's keys or values in whatever order they come.
     unsorted: bool = False
     shared_reads: Reads = frozenset()
@@ -64,6 +68,10 @@ class Traits(Struct, frozen=True):
     def reads_cluster(self) -> bool:
         return bool(self.capabilities or self.any_capability or self.looks_up)
 
+    @property
+    def needs_api_server(self) -> bool:
+        return self.reads_cluster or self.computes_templates
+
     def __or__(self, other: "Traits") -> "Traits":
         pairs = zip(structs.astuple(self), structs.astuple(other), strict=True)
         return Traits(*(one | two if isinstance(one, frozenset) else max(one, two) for one, two in pairs))
@@ -74,6 +82,7 @@ _ANYTHING = Traits(
     looks_up=True,
     samples=2,
     sees_upgrade=True,
+    calls_files=True,
     shared_reads=frozenset([EVERYTHING]),
     file_reads=frozenset([ANY_FILE]),
 )
@@ -141,6 +150,8 @@ def _traits(written: str) -> Traits:
         reads_clock=reads_clock,
         reads_seconds=bool(reads_clock and _ZONELESS.search(written)),
         sees_upgrade="IsUpgrade" in written or "IsInstall" in written,
+        computes_templates="tpl" in functions,
+        calls_files=calls_files(written),
         unsorted=bool(functions & {"keys", "values"} and _UNSORTED.search(code)),
         file_reads=file_reads(written),
     )

@@ -1,5 +1,6 @@
 """One Kubernetes object that a chart renders."""
 
+import zlib
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -34,7 +35,9 @@ class Manifest(Struct, frozen=True, eq=False, dict=True):
     name: str
     template: str
     digest: str
-    json: bytes
+    # Of its JSON, which `stored` has in a compressed form if it is shorter.
+    size: int
+    stored: bytes
     hooks: tuple[str, ...] = ()
     in_crds_folder: bool = False
     # The types that a CustomResourceDefinition or an APIService adds.
@@ -43,6 +46,10 @@ class Manifest(Struct, frozen=True, eq=False, dict=True):
     duplicate_keys: tuple[Pointer, ...] = ()
     # Fields that differ at each render. `body` has VOLATILE in their place.
     volatile: tuple[Pointer, ...] = ()
+
+    @property
+    def json(self) -> bytes:
+        return zlib.decompress(self.stored) if len(self.stored) < self.size else self.stored
 
     @cached_property
     def body(self) -> dict[str, Any]:
