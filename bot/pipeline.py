@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from bot.backports.branches import branch_name
-from bot.backports.trial import Trial
-from bot.compare import Comparison, located
+from bot.compare import Comparison
 from bot.errors import CozybotError
 from bot.git.repository import Repository
 from bot.git.tree import Tree, trees
@@ -18,9 +19,6 @@ from bot.layouts.platform import PlatformBuilder, has_platform, layout_of
 from bot.profiles import CONFIG_FILE, load_profile
 from bot.render.helm import Helm, find_helm
 from bot.render.renderer import Renderer
-from bot.review import finish, weighed
-from rules import engine
-from rules.catalog import RULES
 from rules.diff import summarise
 from rules.model.change import PullContext
 from rules.model.platform import Platform
@@ -61,6 +59,8 @@ class CheckRequest(Request, frozen=True, kw_only=True):
 
 
 def check(request: CheckRequest) -> Report:
+    # The rules take a tenth of a short check to load, which is better spent waiting for git and Helm.
+    Thread(target=import_module, args=["bot.backports.trial"]).start()
     with _workspace(request) as (repository, renderer):
         base = repository.commit(request.base)
         head, shown_head = _head(repository, request.head)
@@ -70,6 +70,10 @@ def check(request: CheckRequest) -> Report:
         comparison = Comparison(old, new, tip, _profile(tip, old, new), renderer, request.access)
         base_branch = request.pull.base_branch or branch_name(repository, request.base)
         change = comparison.change(replace(request.pull, base_branch=base_branch))
+        from bot.backports.trial import Trial
+        from bot.findings import of_change
+        from bot.review import finish
+
         # A change that touches nothing of the platform renders nothing.
         untouched = Changes(
             identical_presets=tuple(each.preset for each in layout_of(new, comparison.profile).setups())
@@ -78,7 +82,7 @@ def check(request: CheckRequest) -> Report:
             base=base,
             head=shown_head,
             conflicts=tuple(conflicts),
-            findings=comparison.findings(change),
+            findings=of_change(change, comparison),
             changes=summarise(change) if change.head.presets else untouched,
             unchecked=unchecked(change.head, change.base),
         )
@@ -87,13 +91,16 @@ def check(request: CheckRequest) -> Report:
 
 
 def audit(request: Request) -> Report:
+    from bot.findings import of_platform
+    from bot.review import weighed
+
     with _workspace(request) as (repository, renderer):
         revision, shown = _head(repository, request.head)
         tree = Tree(repository, revision)
         profile = _profile(tree)
         builder = PlatformBuilder(layout_of(tree, profile, request.access), renderer)
         platform = builder.explored(builder.options()[0])
-        findings = located(engine.audit(RULES, platform), tree, tree)
+        findings = of_platform(platform, tree)
         report = Report(base=shown, head=shown, findings=findings, unchecked=unchecked(platform))
         return weighed(report, profile)
 

@@ -11,8 +11,9 @@ from bot.backports.attempt import attempt
 from bot.backports.branches import Branch, Branches
 from bot.backports.series import Series, series
 from bot.backports.targets import targets
-from bot.compare import Comparison, located
+from bot.compare import Comparison
 from bot.errors import CozybotError
+from bot.findings import located, of_change
 from bot.git.repository import Repository
 from bot.git.tree import Tree
 from bot.layouts.platform import has_platform
@@ -90,7 +91,7 @@ class Trial(Struct, frozen=True, dict=True):
         if source in change.lines.newer or not profile.version(source):
             newer = {**change.lines.newer, source: self.change.head.migrations}
             change = replace(change, lines=replace(change.lines, newer=newer))
-        findings = tuple(each for each in comparison.findings(change) if each.status is not Status.EXISTING)
+        findings = tuple(each for each in of_change(change, comparison) if each.status is not Status.EXISTING)
         gaps = tuple(
             each for each in unchecked(change.head, change.base) if each not in self.report.unchecked
         )

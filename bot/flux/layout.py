@@ -24,6 +24,11 @@ class FluxLayout(Layout):
         self._access, self._base = access, base
         self._workshop: Workshop | None = None
 
+    @property
+    def content(self) -> tuple[str, ...]:
+        """Charts are downloaded, and can change under one commit."""
+        return ()
+
     def own_setups(self) -> list[Setup]:
         clusters = entry_points(self.tree, self.profile)
         umbrella = self.profile.root_chart and self.tree.is_file(f"{self.profile.root_chart}/Chart.yaml")

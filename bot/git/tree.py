@@ -70,11 +70,8 @@ class Tree:
                     pending.append((f"{prefix}{name}/", target, [*above, target]))
         return files
 
-    def reach(self, path: str) -> set[str]:
-        """The real paths that the content of a file or folder comes from: itself and its links' targets."""
-        return {target for _, target in self._reach(path) if target}
-
     def _reach(self, path: str) -> Iterator[tuple[str, str | None]]:
+        """The path and each link that leads on from it, with what they resolve to."""
         pending, seen, entered = [path], {path}, set()
         for current in pending:
             target = self.resolve(current)
@@ -92,6 +89,9 @@ class Tree:
         return " ".join(f"{target}:{self._oid(target)}" if target else "-" for _, target in self._reach(path))
 
     def _resolve(self, path: str) -> str | None:
+        # Git lists nothing below a link, so a path that it lists has none on its way.
+        if self._entries.get(path, _LINK)[:6] not in (_LINK, _SUBMODULE) and "/." not in f"/{path}":
+            return path
         real, pending, followed = "", path.split("/")[::-1], 0
         for _ in range(MOST_STEPS_IN_A_PATH):
             if not pending:

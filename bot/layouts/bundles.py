@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bot.layouts.layout import Layout, OptionalPackage
 from bot.layouts.setup import Declared, Setup
 from rules.model.manifest import dig, text
+from rules.model.preset import Preset
 from rules.model.release import Chart, Render
 
 _CHART_NAME = re.compile(rb"""^name: *["']?([\w.-]+)""", re.MULTILINE)
@@ -34,7 +35,7 @@ class BundlesLayout(Layout):
         config_map = self._config_map(self._bundle(setup), {self.profile.bundles.enable_key: name})
         return replace(setup, objects=(config_map,), option=f"{name} enabled")
 
-    def optional(self, setup: Setup, root: Render) -> Iterator[OptionalPackage]:
+    def optional(self, setup: Setup, preset: Preset) -> Iterator[OptionalPackage]:
         bundle = "".join(
             self.files.texts([f"{self.profile.root_chart}/bundles/{self._bundle(setup)}.yaml"]).values()
         )

@@ -1,7 +1,7 @@
 """What a change edits, for deciding which options are worth trying."""
 
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Set
 from functools import cache, cached_property
 
 from bot.git.tree import within
@@ -15,26 +15,18 @@ def names(name: str, text: str) -> bool:
     return name in text and re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text) is not None
 
 
-def _folders(path: str) -> Iterator[str]:
-    return (path[: found.start()] for found in re.finditer("/", path))
-
-
 class Edits:
     def __init__(self, paths: Set[str], old: Layout, new: Layout) -> None:
         self._paths = paths
         self._layouts = old, new
-        self._with_folders = {folder for path in paths for folder in _folders(path)} | paths
+        self._differs = cache(
+            lambda path: path == EVERYTHING or old.tree.fingerprint(path) != new.tree.fingerprint(path)
+        )
         self.files, self.lines = cache(self._files), cache(self._lines)
 
     def touch(self, inputs: Iterable[str]) -> bool:
-        """Whether any changed path is in these files and folders, or behind a link in them."""
-        trees = [layout.tree for layout in self._layouts]
-        reached = {real for each in inputs for tree in trees for real in (each, *tree.reach(each))}
-        # What was a folder above an input may now be a changed link.
-        above = (folder for real in reached for folder in _folders(real))
-        return EVERYTHING in reached or not (
-            self._with_folders.isdisjoint(reached) and self._paths.isdisjoint(above)
-        )
+        """Whether any of these files and folders differs, or anything behind a link in them."""
+        return any(map(self._differs, inputs))
 
     def before(self, path: str) -> str | None:
         """The old text of a changed file."""

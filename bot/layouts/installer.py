@@ -1,13 +1,13 @@
 """Plays one preset's install: each release is rendered against the cluster that it would find."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from copy import copy
 
 from msgspec.structs import replace
 
 from bot.layouts.layout import Layout
-from bot.layouts.reach import reaches_others
+from bot.layouts.precedent import Played, Precedent
+from bot.layouts.records import Record
 from bot.layouts.setup import Declared, Setup
 from bot.layouts.tenants import application_plans, spare_plans, stand_in_tenant
 from bot.layouts.turns import finished, idle
@@ -26,21 +26,29 @@ _ROLES = list(Role)
 
 class Installer:
     def __init__(
-        self, layout: Layout, renderer: Renderer, setup: Setup, unchanged: Preset | None = None
+        self,
+        layout: Layout,
+        renderer: Renderer,
+        setup: Setup,
+        *,
+        unchanged: Preset | None = None,
+        known: Record | Precedent | None = None,
     ) -> None:
         """`unchanged` is the preset without the setup's option. Releases that come out alike are shared."""
         self._layout, self._profile = layout, layout.profile
-        self._setup = setup
-        self._unchanged = unchanged
+        self._renderer, self._setup = renderer, setup
+        self._unchanged, self._known = unchanged, known
         given = tuple(manifest(body, "") for body in (*self._profile.objects, *setup.objects))
         self._site = layout.site(renderer, Render(given))
         self._declared = Declared()
         self._ordering = Ordering()
-        self._plans: dict[ReleaseKey, Plan] = {}
         self._depths: dict[ReleaseKey, int] = {}
         self._releases: dict[ReleaseKey, Release] = {}
         self._eventual: dict[ReleaseKey, Render] = {}
         self._earlier: dict[frozenset[ReleaseKey], list[Release]] = {}
+        self._taken_over: list[Release] = []
+        self._readers: set[ReleaseKey] = set()
+        self._stragglers: set[ReleaseKey] = set()
         self._root = self._site.root(setup)
         self._root_render = self._site.start(self._root, [])
 
@@ -49,7 +57,19 @@ class Installer:
         root, plain = finished(self._root_render), self._unchanged
         return plain is None or _outcome(root) != _outcome(plain.root.render) or bool(self._setup.overrides)
 
-    def install(self) -> Preset:
+    def install(self) -> tuple["Installer", Played]:
+        """The installer is another one if this one took over too much."""
+        played = self._play()
+        if isinstance(self._known, Precedent) and (
+            revised := self._known.revised(played, self._taken_over, self._site)
+        ):
+            again = Installer(
+                self._layout, self._renderer, self._setup, unchanged=self._unchanged, known=revised
+            )
+            return again.install()
+        return self, played
+
+    def _play(self) -> Played:
         root = finished(self._root_render)
         self._declared = declared = self._layout.declared(root)
         self._site.give(declared.provided)
@@ -60,24 +80,7 @@ class Installer:
         self._site.give(stand_in_tenant(platform, self._profile))
         self._run(application_plans(platform, declared, self._profile))
         self._eventual = {key: finished(render) for key, render in eventual.items()}
-        return self._preset()
-
-    def reinstall(self, setup: Setup, plain: Preset) -> Preset | None:
-        """`plain` with only the overridden releases installed again. None if others could notice that."""
-        redone = {key for key, each in plain.releases.items() if _nested_in(each, setup.overrides, plain)}
-        kept = [release for key, release in plain.releases.items() if key not in redone]
-        fork = copy(self)
-        fork._setup, fork._unchanged, fork._site = setup, plain, self._site.fork()
-        fork._releases = {release.key: release for release in kept}
-        fork._depths = {key: depth for key, depth in self._depths.items() if key not in redone}
-        fork._plans, fork._earlier, fork._ordering = {}, {}, Ordering(kept)
-        fork._run([self._plans[key] for key in setup.overrides])
-        fresh = [fork._releases[key] for key in fork._plans]
-        if reaches_others([plain.releases[key] for key in redone], fresh, kept):
-            return None
-        eventual = fork._too_early([each for each in fresh if fork._ordering.in_platform(each.key)])
-        fork._eventual = {key: finished(render) for key, render in eventual.items()}
-        return fork._preset()
+        return Played(self._preset(), frozenset(self._readers), frozenset(self._stragglers))
 
     def add_spares(self, elsewhere: Iterable[Release], wanted: Callable[[Plan], bool]) -> Preset:
         """Also render the charts that neither this preset nor those releases use."""
@@ -107,6 +110,7 @@ class Installer:
         running: dict[Future[Render], Plan] = {}
         # Flux retries these until the rest of the cluster has what they lack, so they go last.
         retrying: list[Plan] = []
+        in_time: set[ReleaseKey] | None = None
         while waiting or running or retrying:
             ready = {plan.key: seen for plan in waiting if (seen := self._sees(plan)) is not None}
             outcomes = []
@@ -129,6 +133,7 @@ class Installer:
                 else:
                     children += self._record(plan, render)
             if not outcomes:
+                in_time = in_time or set(self._releases)
                 # What is left failed, waits in a circle, or lacks what nothing before it brings.
                 last = min(
                     waiting + retrying, key=lambda each: (len(self._ordering.before(each.key)), each.key)
@@ -138,25 +143,45 @@ class Installer:
                 )
                 children = self._record(last, finished(self._start(last, self._independent_of(last))))
             waiting += self._admit(children)
+        self._stragglers |= self._releases.keys() - in_time if in_time else set()
 
     def _admit(self, plans: Iterable[Plan]) -> list[Plan]:
-        admitted = []
-        for plan in plans:
+        """Gives those that are still to be rendered."""
+        admitted, pending = [], list(plans)
+        for plan in pending:
             if plan.key not in self._depths:
                 if override := self._setup.overrides.get(plan.key):
                     plan = replace(plan, values=merge(plan.values, override))
                 self._depths[plan.key] = self._depths[plan.parent] + 1 if plan.parent else 0
-                self._plans[plan.key] = plan
                 self._ordering.add(plan)
-                admitted.append(plan)
+                if release := self._take_over(plan):
+                    self._taken_over.append(release)
+                    self._releases[plan.key] = release
+                    pending += self._site.children(plan, release.render, self._declared)
+                else:
+                    admitted.append(plan)
         self._site.study(admitted)
         return admitted
+
+    def _take_over(self, plan: Plan) -> Release | None:
+        known = self._known
+        if known is None or plan.role in (Role.ROOT, Role.SPARE) or self._is_too_much(plan):
+            return None
+        if isinstance(known, Record):
+            render = known.render_for(plan)
+            release = self._site.release(plan, render) if render else None
+        elif release := known.release_for(plan):
+            self._renderer.reused(self._layout.tree, release.render)
+        if release and plan.key in known.readers:
+            self._readers.add(plan.key)
+        return release
 
     def _sees(self, plan: Plan) -> list[Release] | None:
         """The releases that it can notice, or None until they are all rendered. Most notice next to none."""
         near = [self._releases[key] for key in (plan.parent, self._root.key) if key in self._releases]
         if not self._site.reads_cluster(plan) and self._site.has_values(plan, near):
             return near
+        self._readers.add(plan.key)
         before = self._ordering.before(plan.key)
         if (earlier := self._earlier.get(before)) is None:
             if not before <= self._releases.keys():
@@ -189,10 +214,13 @@ class Installer:
         return again
 
     def _start(self, plan: Plan, seen: list[Release]) -> Render | Future[Render]:
-        if self._depths[plan.key] >= MOST_NESTING or len(self._depths) > MOST_RELEASES:
+        if self._is_too_much(plan):
             reason = f"releases nest over {MOST_NESTING} deep, or number over {MOST_RELEASES:,}"
             return Render(failure=Failure(Cause.LIMIT, reason, Location(plan.location.path)))
         return self._site.start(plan, seen)
+
+    def _is_too_much(self, plan: Plan) -> bool:
+        return self._depths[plan.key] >= MOST_NESTING or len(self._depths) > MOST_RELEASES
 
     def _may_heal(self, plan: Plan, render: Render) -> bool:
         failed = render.failure is not None and render.failure.cause in (Cause.BROKEN, Cause.REFUSED)
@@ -218,9 +246,3 @@ def _outcome(render: Render) -> tuple[object, ...]:
 
 def _essence(release: Release) -> tuple[object, ...]:
     return _outcome(release.render), release.role, [each.target for each in release.depends_on]
-
-
-def _nested_in(release: Release, keys: Container[ReleaseKey], preset: Preset) -> bool:
-    """Whether it is one of these, or comes with one."""
-    parent = release.parent if release.role is Role.NESTED else None
-    return release.key in keys or (parent is not None and _nested_in(preset.releases[parent], keys, preset))

@@ -15,6 +15,7 @@ from bot.layouts.site import Site
 from bot.layouts.turns import R, T, in_turns
 from bot.render.renderer import Renderer
 from bot.yaml11 import merge
+from rules.model.preset import Preset
 from rules.model.profile import Profile
 from rules.model.release import Chart, Render
 from rules.words import quote
@@ -34,6 +35,11 @@ class Layout(ABC):
         self.tree = tree
         self.profile = profile
         self.files = TreeFiles(tree)
+
+    @property
+    def content(self) -> tuple[str, ...]:
+        """Names all that an install reads of the commit. Empty where it depends on more than the commit."""
+        return tuple(map(self.tree.fingerprint, (self.profile.root_chart, self.profile.packages_folder)))
 
     def setups(self) -> list[Setup]:
         """One for each preset: the repository's own, and those that the configuration adds."""
@@ -82,6 +88,6 @@ class Layout(ABC):
         """The setup with one optional package enabled."""
         return setup
 
-    def optional(self, setup: Setup, root: Render) -> Iterator[OptionalPackage]:
+    def optional(self, setup: Setup, preset: Preset) -> Iterator[OptionalPackage]:
         """Each package that the preset leaves out."""
         return iter(())

@@ -1,13 +1,14 @@
 """A cluster in which a platform is already running."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from bot.render.cluster import Cluster
 from bot.render.manifests import manifest
 from bot.yaml11 import merge
 from rules.model.manifest import Manifest
 from rules.model.preset import Preset
-from rules.model.release import Release, Render
+from rules.model.release import Release, ReleaseKey, Render
 from rules.model.upgrade import ownership
 
 
@@ -20,9 +21,12 @@ class LiveCluster(Cluster):
 
     def find(self, api_version: str, kind: str, namespace: str, name: str) -> Iterator[Manifest]:
         for found in super().find(api_version, kind, namespace, name):
-            owner = next((each for each in self._releases if found in each.objects), None)
-            if owner is None or found.in_crds_folder:
-                yield found
-            else:
-                body = merge(found.body, {"metadata": ownership(owner)})
-                yield manifest(body, found.template, found.namespace)
+            key = found.group, kind
+            owner = next((each for each in self._releases if found in each.render.by_kind.get(key, ())), None)
+            yield found if owner is None or found.in_crds_folder else _owned(found, owner.key, owner.target)
+
+
+@lru_cache(maxsize=256)
+def _owned(found: Manifest, key: ReleaseKey, target: ReleaseKey) -> Manifest:
+    body = merge(found.body, {"metadata": ownership(key, target)})
+    return manifest(body, found.template, found.namespace)

@@ -15,6 +15,7 @@ from bot.render.manifests import manifest as make_manifest
 from bot.yaml11 import merge, nested
 from rules.model.manifest import Manifest, dig, text
 from rules.model.package import Component, Malformed, Package, Source
+from rules.model.preset import Preset
 from rules.model.profile import Profile
 from rules.model.release import Chart, Dependency, Plan, Render, Role, ValuesReference
 
@@ -70,10 +71,10 @@ class PackagesLayout(Layout):
         listed = [*enabled, name] if isinstance(enabled, list) else [name]
         return replace(setup, values=merge(setup.values, nested(key, listed)), option=f"{name} enabled")
 
-    def optional(self, setup: Setup, root: Render) -> Iterator[OptionalPackage]:
-        sources, specs, _ = self._read(root)
+    def optional(self, setup: Setup, preset: Preset) -> Iterator[OptionalPackage]:
+        sources = preset.sources
         for name, source in sources.items():
-            if name not in specs and self.profile.options.enable_key:
+            if name not in preset.packages and self.profile.options.enable_key:
                 needed = {each for variant in source.variants.values() for each in variant.depends_on}
                 near = [source, *(sources[each] for each in sorted(needed) if each in sources)]
                 inputs = tuple(path for each in near for chart in _charts(each) for path in chart.inputs)

@@ -1,6 +1,7 @@
 """Builds the Platform of one commit."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from bot.git.tree import Tree
 from bot.layouts.access import OFFLINE, Access
@@ -11,6 +12,8 @@ from bot.layouts.layout import Layout
 from bot.layouts.migrations import read_migrations
 from bot.layouts.options import Option, options
 from bot.layouts.packages import PackagesLayout
+from bot.layouts.precedent import Played, Precedent
+from bot.layouts.records import Record
 from bot.layouts.setup import Setup
 from bot.layouts.turns import in_turns
 from bot.render.renderer import Renderer
@@ -48,26 +51,47 @@ def unrendered_platform(layout: Layout) -> Platform:
     return _platform(layout, [], Migrations())
 
 
+class Earlier(NamedTuple):
+    """The base, for the head to take over from it what the edits leave alone."""
+
+    builder: "PlatformBuilder"
+    edits: Edits
+
+
 class PlatformBuilder:
     """Installs the plain presets at once. Both sides of a change then try the same options."""
 
-    def __init__(self, layout: Layout, renderer: Renderer, presets: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        layout: Layout,
+        renderer: Renderer,
+        presets: Collection[str] = (),
+        earlier: Earlier | None = None,
+    ) -> None:
         """With no presets named, all."""
         self._layout = layout
         self._renderer = renderer
         self._setups = {
             setup.preset: setup for setup in layout.setups() if setup.preset in presets or not presets
         }
+        records = {name: Record(layout, renderer, name) for name in self._setups}
         # All are made before any installs, so that their root charts render side by side.
-        self._installers = {name: Installer(layout, renderer, setup) for name, setup in self._setups.items()}
-        installed = layout.each(Installer.install, list(self._installers.values()))
-        self._plain = dict(zip(self._installers, installed, strict=True))
+        installers = [
+            Installer(layout, renderer, setup, known=records[name] or _precedent(earlier, name))
+            for name, setup in self._setups.items()
+        ]
+        self._installers: dict[str, Installer] = {}
+        self.played: dict[str, Played] = {}
+        for name, installed in zip(self._setups, layout.each(Installer.install, installers), strict=True):
+            self._installers[name], self.played[name] = installed
+            records[name].write(self.played[name])
+        self.presets = {name: played.preset for name, played in self.played.items()}
 
     def plain(self) -> Platform:
-        return _platform(self._layout, list(self._plain.values()), self._migrations())
+        return _platform(self._layout, list(self.presets.values()), self._migrations())
 
     def options(self, edits: Edits | None = None) -> tuple[list[Option], tuple[Unchecked, ...]]:
-        return options(self._layout, list(self._plain.values()), edits)
+        return options(self._layout, list(self.presets.values()), edits)
 
     def explored(
         self,
@@ -78,7 +102,7 @@ class PlatformBuilder:
         """With the options flipped, and with the charts that are still unused after that."""
         setups = [flip(self._layout, self._setups[name]) for name, flip in chosen if name in self._setups]
         setups = [setup for setup in setups if only is None or setup.option in only]
-        presets = [*self._plain.values(), *filter(None, in_turns(self._flipped, setups))]
+        presets = [*self.presets.values(), *filter(None, in_turns(self._flipped, setups))]
         if presets:
             presets[0] = self._installers[presets[0].name].add_spares(
                 (release for preset in presets for release in preset.judged),
@@ -88,16 +112,21 @@ class PlatformBuilder:
 
     def _flipped(self, setup: Setup) -> Preset | None:
         """None where the option makes no difference."""
-        plain = self._plain[setup.preset]
-        if not setup.overrides.keys() <= plain.releases.keys():
+        plain = self.played[setup.preset]
+        if not setup.overrides.keys() <= plain.preset.releases.keys():
             return None
-        if setup.overrides and (preset := self._installers[plain.name].reinstall(setup, plain)):
-            return preset
-        installer = Installer(self._layout, self._renderer, setup, plain)
-        return installer.install() if installer.makes_a_difference() else None
+        known = Precedent(plain) if self._layout.content else None
+        installer = Installer(self._layout, self._renderer, setup, unchanged=plain.preset, known=known)
+        return installer.install()[1].preset if installer.makes_a_difference() else None
 
     def _migrations(self) -> Migrations:
         return read_migrations(self._layout.files, self._layout.profile)
+
+
+def _precedent(earlier: Earlier | None, preset: str) -> Precedent | None:
+    if earlier is None or preset not in earlier.builder.played:
+        return None
+    return Precedent(earlier.builder.played[preset], lambda chart: earlier.edits.touch(chart.inputs))
 
 
 def _platform(layout: Layout, presets: list[Preset], migrations: Migrations) -> Platform:

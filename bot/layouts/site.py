@@ -1,10 +1,8 @@
 """Renders a planned release in a cluster that has some others."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from concurrent.futures import Future, wait
-from copy import copy
 from functools import cache
-from typing import Self
 
 from msgspec.structs import asdict
 
@@ -59,12 +57,6 @@ class Site:
         """What names something that does not exist, besides the Packages that the root declares."""
         return {}
 
-    def fork(self) -> Self:
-        """A site in the same state, whose faults from here on are its own."""
-        fork = copy(self)
-        fork.malformed = [*self.malformed]
-        return fork
-
     def give(self, objects: tuple[Manifest, ...]) -> None:
         self.given = Render(self.given.objects + objects)
 
@@ -74,9 +66,13 @@ class Site:
                 wait(promises)
 
     def reads_cluster(self, plan: Plan) -> bool:
-        chart = self._chart(plan)
-        traits = chart and self._renderer.traits(self._tree, chart, plan.values)
-        return isinstance(traits, Traits) and traits.reads_cluster
+        return self._traits(plan).reads_cluster
+
+    def tests_for(self, plan: Plan, api_versions: Set[str]) -> bool:
+        """Whether its chart could tell that one of these is served, or no longer."""
+        traits = self._traits(plan)
+        tested = (Api.parse(name).api_version for name in traits.capabilities)
+        return traits.any_capability or not api_versions.isdisjoint(tested)
 
     def has_values(self, plan: Plan, others: Sequence[Release]) -> bool:
         return has_values(plan, self._values_cluster(others))
@@ -109,6 +105,11 @@ class Site:
     def release(self, plan: Plan, render: Render) -> Release:
         registered = self._profile.runtime_apis.get(plan.chart.path, ()) if plan.chart else ()
         return Release(**asdict(plan), render=render, serves=(*render.serves, *map(Api.parse, registered)))
+
+    def _traits(self, plan: Plan) -> Traits:
+        chart = self._chart(plan)
+        traits = chart and self._renderer.traits(self._tree, chart, plan.values)
+        return traits if isinstance(traits, Traits) else Traits()
 
     def _cluster(self, others: Sequence[Release], *, remote: bool = False) -> Cluster:
         # Every application finds the same cluster, and so does every chart that looks for nothing.

@@ -16,6 +16,7 @@ from bot.layouts.values import UnavailableValuesError, release_values
 from bot.render.renderer import Renderer
 from bot.render.traits import Traits
 from bot.yaml11 import merge
+from rules.diff.pairs import adds_nothing
 from rules.model.change import Change
 from rules.model.fields import mapping
 from rules.model.kinds import HELM_RELEASE
@@ -23,7 +24,6 @@ from rules.model.pods import BUILT_IN_WORKLOADS
 from rules.model.preset import Preset
 from rules.model.release import Cause, Chart, Release, ReleaseKey, Render, Role
 from rules.model.upgrade import Rehearsal, Upgrade
-from rules.upgrade.step import adds_nothing
 
 Started = Render | Future[Render] | None
 
@@ -37,22 +37,6 @@ class _Version(NamedTuple):
     chart: Chart
 
 
-def simulate_upgrade(change: Change, tip: Tree, old: Tree, new: Tree, renderer: Renderer) -> Upgrade:
-    stage = _Stage(change, old, new, renderer)
-    # All are started before any is awaited, so that they render side by side.
-    started = {
-        (preset.label, release.key): renders
-        for preset in change.head.presets.values()
-        for release, renders in stage.start(preset)
-    }
-    profile = change.head.profile
-    return Upgrade(
-        rehearsals={key: _rehearsal(renders) for key, renders in started.items() if renders},
-        tip_migrations=change.base.migrations if tip is old else read_migrations(TreeFiles(tip), profile),
-        released=_released(change, new),
-    )
-
-
 def _rehearsal(started: dict[str, Started]) -> Rehearsal:
     done = {name: finished(each) if each else None for name, each in started.items()}
     before, after, again, stored = map(done.get, ("before", "after", "again", "stored"))
@@ -61,17 +45,39 @@ def _rehearsal(started: dict[str, Started]) -> Rehearsal:
     return Rehearsal(before, after, again, refusal if judged else None)
 
 
-class _Stage:
-    def __init__(self, change: Change, old: Tree, new: Tree, renderer: Renderer) -> None:
-        self._change = change
+class Stage:
+    def __init__(self, old: Tree, new: Tree, renderer: Renderer) -> None:
         self._old, self._new = old, new
         self._renderer = renderer
         self._edited = cache(lambda chart: _content(old, chart) != _content(new, chart))
+        self._started: dict[str, dict[ReleaseKey, dict[str, Started]]] = {}
 
-    def start(self, preset: Preset) -> Iterator[tuple[Release, dict[str, Started]]]:
-        base = self._change.base.presets.get(preset.label)
-        if base is None:
-            return
+    def start(self, bases: dict[str, Preset], heads: dict[str, Preset]) -> None:
+        """The renders for each preset that both sides have, without waiting for any."""
+        for label, head in heads.items():
+            if label in bases and label not in self._started:
+                self._started[label] = dict(self._start_preset(bases[label], head))
+
+    def upgrade(self, change: Change, tip: Tree) -> Upgrade:
+        self.start(change.base.presets, change.head.presets)
+        moved_on = tip is not self._old
+        return Upgrade(
+            rehearsals=cache(self._rehearsals),
+            tip_migrations=(
+                read_migrations(TreeFiles(tip), change.head.profile) if moved_on else change.base.migrations
+            ),
+            released=_released(change, self._new),
+        )
+
+    def _rehearsals(self) -> dict[tuple[str, ReleaseKey], Rehearsal]:
+        return {
+            (label, key): _rehearsal(renders)
+            for label, started in self._started.items()
+            for key, renders in started.items()
+            if renders
+        }
+
+    def _start_preset(self, base: Preset, preset: Preset) -> Iterator[tuple[ReleaseKey, dict[str, Started]]]:
         for release in preset.judged:
             was = base.releases.get(release.key)
             # The root chart is the slowest to render, and every option would render it twice more.
@@ -82,7 +88,7 @@ class _Stage:
             before = _Version(self._old, base, was, was.chart) if was and was.chart else None
             after = _Version(self._new, preset, release, release.chart)
             if before is None or self._differ(before, after):
-                yield release, self._start(base, before, after)
+                yield release.key, self._start(base, before, after)
 
     def _differ(self, before: _Version, after: _Version) -> bool:
         inputs = [(each.chart, each.release.values, each.release.render.digests) for each in (before, after)]

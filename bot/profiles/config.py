@@ -11,7 +11,6 @@ from msgspec.structs import fields
 from bot.errors import CozybotError
 from bot.pointers import yaml_line
 from bot.yaml11 import YamlError, documents, load_values, merge
-from rules.catalog import RULES
 from rules.model.location import Pointer, dotted
 from rules.model.profile import Profile
 from rules.model.profile.section import Section
@@ -99,10 +98,13 @@ def _is_section(expected: Any) -> bool:
 
 
 def _unknown_rules(profile: Profile) -> Iterator[Fault]:
-    ids = [rule.id for rule in RULES]
     named: dict[Pointer, str] = {("review", "levels", pattern): pattern for pattern in profile.review.levels}
     named |= {("review", "ignore", i, "rule"): each.rule for i, each in enumerate(profile.review.ignore)}
     for pointer, pattern in named.items():
+        # Only now, since a check loads the rules while it waits for other things.
+        from rules.catalog import RULES
+
+        ids = [rule.id for rule in RULES]
         if not any(fnmatchcase(each, pattern) for each in ids):
             families = [f"{each.partition('/')[0]}/*" for each in ids]
             nearest = get_close_matches(pattern, [*ids, *families], n=1, cutoff=0)[0]

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from itertools import takewhile
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 from typing import Any
 from urllib.parse import unquote
@@ -21,16 +20,12 @@ class _Handler(StreamRequestHandler):
     disable_nagle_algorithm = True
 
     def handle(self) -> None:
-        while head := b"".join(takewhile(_has_text, self.rfile)).decode():
+        while head := b"".join(iter(lambda: self.rfile.readline().strip(), b"")).decode():
             token, _, path = head.split(" ")[1].partition("?")[0].removeprefix("/").partition("/")
             session = _sessions.get(token)
             status, body, kind = session.serve(f"/{unquote(path)}", head) if session else NOT_FOUND
             fields = f"Content-Type: {kind}\r\nContent-Length: {len(body)}"
             self.wfile.write(f"HTTP/1.1 {status} \r\n{fields}\r\n\r\n".encode() + body)
-
-
-def _has_text(line: bytes) -> bool:
-    return not line.isspace()
 
 
 class _Server(ThreadingTCPServer):

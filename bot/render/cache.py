@@ -4,6 +4,7 @@ import hashlib
 import os
 import time
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -24,12 +25,16 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()[:40]
 
 
+def source_digest(sources: Iterable[Path]) -> str:
+    return digest(*(path.read_bytes() for path in sorted(sources)))
+
+
 def _code_version() -> str:
     """The source that entries come from, so that no edit or upgrade can meet a stale one."""
     package, model = Path(bot.__file__).parent, Path(rules.model.__file__).parent
     sources = [*package.glob("render/*.py"), package / "git/tree.py", package / "yaml11.py"]
     sources += [model / f"{name}.py" for name in ("api", "location", "manifest", "release", "secrets")]
-    return digest(*(path.read_bytes() for path in sorted(sources)))
+    return source_digest(sources)
 
 
 class Cache:

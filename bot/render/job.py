@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.confined import Stopwatch
 from bot.render.apiserver import serving
@@ -17,7 +18,7 @@ from bot.render.parcel import Parcel
 from bot.render.session import Session
 from bot.render.steady import SteadyTexts
 from bot.render.traits import Traits
-from rules.model.release import Failure, ReleaseKey, Render
+from rules.model.release import ReleaseKey, Render
 from rules.model.secrets import without_values
 
 # 26 hours apart, so that a date read from the clock differs between two samples.
@@ -57,11 +58,11 @@ class Job(Struct, frozen=True, dict=True):
         first = self._sample(helm, parcel, watch, 0)
         if first.error and UNPARSED.match(first.error):
             first = first._replace(printed=self._sample(helm, parcel, watch, 0, "--debug").printed)
-        lookups = tuple(sorted(self.session.lookups))
+        asked = Render(lookups=tuple(sorted(self.session.lookups)), listed=self.session.listed)
         if first.error:
             failure = explain(first.error, first.printed, bundle, watch)
             reason = without_values(failure.reason, self.session.secrets())
-            return Render(failure=Failure(failure.cause, reason, failure.location), lookups=lookups)
+            return replace(asked, failure=replace(failure, reason=reason))
         samples, steady = [first.files], SteadyTexts(cache, self.release)
         # Where there are few outcomes, a text can come up again by chance. Anybody can write today's date.
         guessable = self.traits.samples > 2 or self.traits.reads_clock
@@ -70,13 +71,13 @@ class Job(Struct, frozen=True, dict=True):
                 time.sleep(1 - time.time() % 1)
             samples += [self._again(helm, parcel, watch, n) for n in range(1, self.traits.samples)]
             steady.learn(samples)
-        return Render(
+        return replace(
+            asked,
             objects=tuple(
                 manifests(
                     samples, bundle, self.release.namespace, cache, watch, unsorted=self.traits.unsorted
                 )
             ),
-            lookups=lookups,
             unmet_capabilities=tuple(sorted(self.traits.capabilities - set(self.session.capabilities))),
             omissions=tuple(
                 f"values were not validated, because a schema refers to {reference}"

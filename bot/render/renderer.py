@@ -62,6 +62,8 @@ class Renderer:
         self._bundles: dict[tuple[Tree, Chart], Bundle] = {}
         self._bundle_room = _KEPT_BUNDLE_BYTES
         self._slow_seconds: dict[Tree, float] = defaultdict(float)
+        self._entries: dict[Render, str] = {}
+        self._counting = Lock()
         self._counted_renders: set[tuple[Tree, Render]] = set()
         self._output_bytes: dict[Tree, int] = defaultdict(int)
         self._locks: dict[str, Lock] = defaultdict(Lock)
@@ -103,16 +105,33 @@ class Renderer:
         session = Session(version, cluster.capabilities(traits), cluster, traits.lookup_kinds)
         given = msgspec.json.encode(noticed(values, traits.shared_reads), order="sorted")
         job = Job(content, traits, release, given, session, is_upgrade and traits.sees_upgrade)
-        cached = self._cached(job)
-        self._on_render(cached is not None)
-        if cached:
-            return self._counted(cached, tree)
+        if cached := self._cached(job):
+            return self.reused(tree, cached)
+        self._on_render(False)
         return self._pool.submit(lambda: self._counted(self._render(job, tree, chart), tree))
 
+    def entry_of(self, render: Render) -> str | None:
+        """What `recall` takes. None where Helm never ran."""
+        return self._entries.get(render)
+
+    def recall(self, tree: Tree, entry: str) -> Render | None:
+        render = self._stored(entry)
+        return self.reused(tree, render) if render else None
+
+    def reused(self, tree: Tree, render: Render) -> Render:
+        """Counts a render that the tree's release has without asking for it."""
+        self._on_render(True)
+        return self._counted(render, tree)
+
+    @property
+    def has_hit_a_limit(self) -> bool:
+        return any(self._limits_hit.values())
+
     def _counted(self, render: Render, tree: Tree) -> Render:
-        if (tree, render) not in self._counted_renders:
-            self._counted_renders.add((tree, render))
-            self._output_bytes[tree] += sum(each.size for each in render.objects)
+        with self._counting:
+            if (tree, render) not in self._counted_renders:
+                self._counted_renders.add((tree, render))
+                self._output_bytes[tree] += render.size
         if self._output_bytes[tree] > MOST_OUTPUT_MEGABYTES * 2**20:
             raise LimitError(
                 f"This commit's releases and their options render over {MOST_OUTPUT_MEGABYTES} MB. "
@@ -174,12 +193,16 @@ class Renderer:
         return Failure(Cause.UNAVAILABLE, reason, Location(f"{chart.path}/Chart.yaml"))
 
     def _cached(self, job: Job) -> Render | None:
-        if not job.traits.looks_up and (render := self.cache.get(job.answered_key(()), Render)):
+        # Most charts look nothing up, and so have no history to read.
+        if not job.traits.looks_up and (render := self._stored(job.answered_key(()))):
             return render
-        for paths in self._histories(job):
-            if render := self.cache.get(job.answered_key(paths), Render):
-                return render
-        return None
+        entries = (job.answered_key(paths) for paths in self._histories(job) if paths or job.traits.looks_up)
+        return next(filter(None, map(self._stored, entries)), None)
+
+    def _stored(self, entry: str) -> Render | None:
+        if render := self.cache.get(entry, Render):
+            self._entries[render] = entry
+        return render
 
     def _histories(self, job: Job) -> Histories:
         """What earlier renders of this job looked up. One with the same answers has the same output."""
@@ -203,7 +226,8 @@ class Renderer:
             # A template that the chart computes can hold a lookup which its text does not show.
             looked_up = job.traits.looks_up or job.session.lookups
             paths = job.session.decisive(failed=bool(render.failure)) if looked_up else ()
-            keep(job.answered_key(paths), render)
+            keep(entry := job.answered_key(paths), render)
+            self._entries[render] = entry
             if paths not in (histories := self._histories(job)):
                 keep(job.key, (paths, *histories)[:_LOOKUP_HISTORIES])
             return render

@@ -66,11 +66,20 @@ class Session:
 
     def decisive(self, *, failed: bool) -> tuple[str, ...]:
         """The paths that decided the outcome. A list of kinds always has those that the chart names."""
-        listings = [path for path in self._paths if (asked := _asked(path)) and not asked.kind]
+        listings = [path for path, _ in self._listings()]
         # A lookup asks for that list, then for the kind. To list an absent kind, it asks for the list again.
         paired = 2 * len(listings) == len(self._paths)
         foreseen = paired and not failed and all(each.kind in self._kinds for each in self.lookups)
         return tuple(sorted(set(self._paths).difference(listings if foreseen else ())))
+
+    @property
+    def listed(self) -> tuple[str, ...]:
+        return tuple(sorted({api_version for _, api_version in self._listings()}))
+
+    def _listings(self) -> list[tuple[str, str]]:
+        return [
+            (path, asked.api_version) for path in self._paths if (asked := _asked(path)) and not asked.kind
+        ]
 
     def gist(self, path: str) -> object:
         """Changes whenever the answer does, and is cheaper to work out."""

@@ -71,6 +71,18 @@ def placing(release: Release) -> tuple[object, ...]:
     return release.target, release.role, release.remote, release.parent, release.depends_on
 
 
+def adds_nothing(base: Preset, head: Preset, key: ReleaseKey) -> bool:
+    """Whether an option shows no more of a release's upgrade than the preset without it does."""
+    if not (base.unchanged and head.unchanged and key in base.releases):
+        return False
+    # No running cluster has set an option for a release that it did not affect.
+    if base.unchanged.releases.get(key) is base.releases[key]:
+        return True
+    sides = [preset.releases.get(key) for preset in (base, head, base.unchanged, head.unchanged)]
+    digests = [each.render.digests for each in sides if each and not each.failure]
+    return len(digests) == len(sides) and digests[0] ^ digests[1] == digests[2] ^ digests[3]
+
+
 def _hidden(release: Release | None, other: Preset | None) -> bool:
     """Whether the other side failed to render this release, or the one that would have declared it."""
     if release is None or other is None:

@@ -52,6 +52,8 @@ class Render(Struct, frozen=True, eq=False, dict=True):
     objects: tuple[Manifest, ...] = ()
     failure: Failure | None = None
     lookups: tuple[Lookup, ...] = ()
+    # The API versions whose kinds it asked for, as each lookup does first.
+    listed: tuple[str, ...] = ()
     # Capabilities that the chart tests for and did not have.
     unmet_capabilities: tuple[str, ...] = ()
     # Checks that were left out although the chart rendered.
@@ -60,6 +62,10 @@ class Render(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def digests(self) -> frozenset[str]:
         return frozenset(manifest.digest for manifest in self.objects)
+
+    @cached_property
+    def size(self) -> int:
+        return sum(manifest.size for manifest in self.objects)
 
     @cached_property
     def serves(self) -> tuple[Api, ...]:

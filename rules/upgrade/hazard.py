@@ -86,7 +86,7 @@ class Hazard(NamedTuple):
 def object_target(preset: Preset, owned: Owned) -> Target:
     release, manifest = owned
     api = preset.apis.find(manifest.api_version, manifest.kind)
-    labels = {**mapping(manifest.body, "metadata", "labels"), **ownership(release)["labels"]}
+    labels = mapping(manifest.body, "metadata", "labels") | ownership(release.key, release.target)["labels"]
     return Target(*preset.identify(manifest), labels, instance_of(preset, release), api.plural if api else "")
 
 

@@ -53,7 +53,8 @@ def rule(step: Step) -> Iterator[Hazard]:
 
 
 def _handover(step: Step, old: Owned, new: Owned) -> tuple[Remedy, ...]:
-    marks = tuple(f"{key}={value}" for key, value in ownership(new.release)["annotations"].items())
+    annotations = ownership(new.release.key, new.release.target)["annotations"]
+    marks = tuple(f"{key}={value}" for key, value in annotations.items())
     adopting = Remedy(Action.ADOPT, object_target(step.old, old), arguments=marks)
     disposable = () if holds_data(step.old, old.manifest) else (deleting(step.old, old),)
     # Keeping it is no help where the new release will not take it.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.diff.pairs import PresetPair, edited_folders, preset_pairs
+from rules.diff.pairs import PresetPair, adds_nothing, edited_folders, preset_pairs
 from rules.model.change import Change
 from rules.model.declarations import declaration
 from rules.model.kinds import CRD
@@ -198,7 +198,7 @@ def _steps(change: Change) -> list[Step]:
 def _releases(
     change: Change, pair: PresetPair, base: Preset, head: Preset
 ) -> Iterator[tuple[ReleaseKey, ReleasePair]]:
-    edited, rehearsals = change.derived(edited_folders), change.upgrade.rehearsals
+    edited, rehearsals = change.derived(edited_folders), change.upgrade.rehearsals()
     affected = {key for key, old, new in pair.unlike if not (old and new) or _differ(old, new)}
     for key, old, new in pair.visible(
         (key, old, new)
@@ -215,18 +215,6 @@ def _releases(
         if not any(each and each.failure for each in (before, after)):
             old, new = _with(old, before), _with(new, after)
         yield key, ReleasePair(old, new, rehearsal)
-
-
-def adds_nothing(base: Preset, head: Preset, key: ReleaseKey) -> bool:
-    """Whether an option shows no more of a release's upgrade than the preset without it does."""
-    if not (base.unchanged and head.unchanged and key in base.releases):
-        return False
-    # No running cluster has set an option for a release that it did not affect.
-    if base.unchanged.releases.get(key) is base.releases[key]:
-        return True
-    sides = [preset.releases.get(key) for preset in (base, head, base.unchanged, head.unchanged)]
-    digests = [each.render.digests for each in sides if each and not each.failure]
-    return len(digests) == len(sides) and digests[0] ^ digests[1] == digests[2] ^ digests[3]
 
 
 def _differ(old: Release, new: Release) -> bool:

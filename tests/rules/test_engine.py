@@ -1,11 +1,11 @@
-from bot import compare
+from bot import findings
 from rules.report import Status
 from rules.rule import Level, Problem, change_rule, side_rule
 from tests.sample import ROOT, faults
 
 
 def test_a_crashed_rule_blocks(sample, review, monkeypatch):
-    monkeypatch.setattr(compare, "RULES", [side_rule("graph/unlucky")(lambda side: [1 / 0])])
+    monkeypatch.setattr(findings, "RULES", [side_rule("graph/unlucky")(lambda side: [1 / 0])])
     faults.add_edge(sample)
     report = review.report()
     assert report.conclusion == "failure"
@@ -41,6 +41,6 @@ def test_a_pull_request_cannot_switch_off_its_own_review(sample, review):
 
 def test_a_crash_in_the_search_for_a_remedy_blocks_too(sample, review, monkeypatch):
     problem = Problem(key=(), level=Level.NOTE, message="Odd.", help=lambda: 1 / 0, location=None)
-    monkeypatch.setattr(compare, "RULES", [change_rule("graph/unlucky")(lambda change: [problem])])
+    monkeypatch.setattr(findings, "RULES", [change_rule("graph/unlucky")(lambda change: [problem])])
     faults.add_edge(sample)
     assert review.report().conclusion == "failure"

@@ -1,0 +1,112 @@
+"""Lets an install take over the releases of a similar one: the base's, or the one without an option.
+
+A release that is declared alike is presumed to render alike. Afterwards, each that could have noticed a
+difference in the others is doubted, and the install is played again with those rendered anew.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Set
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from bot.layouts.site import Site
+from rules.diff.pairs import placing
+from rules.model.manifest import Manifest
+from rules.model.preset import Preset
+from rules.model.release import Chart, Plan, Release, ReleaseKey
+
+
+class Played(Struct, frozen=True):
+    """A finished install."""
+
+    preset: Preset
+    # The releases that waited for all those before them, in order to read the cluster or take values.
+    readers: Set[ReleaseKey]
+    # Those that came only once all else was stuck. What they see depends on what was there by then.
+    stragglers: Set[ReleaseKey]
+
+
+class Precedent(Struct, frozen=True):
+    played: Played
+    is_edited: Callable[[Chart], bool] = lambda _: False
+    doubted: Set[ReleaseKey] = frozenset()
+
+    @property
+    def readers(self) -> Set[ReleaseKey]:
+        return self.played.readers
+
+    def release_for(self, plan: Plan) -> Release | None:
+        twin = self.played.preset.releases.get(plan.key)
+        if twin is None or twin.failure or plan.key in self.doubted or plan.key in self.played.stragglers:
+            return None
+        edited = plan.chart is not None and self.is_edited(plan.chart)
+        return twin if not edited and _declared_alike(plan, twin) else None
+
+    def revised(self, now: Played, taken: Iterable[Release], site: Site) -> "Precedent | None":
+        """None if no release that was taken over could tell the two installs apart."""
+        difference = _Difference(self.played, now, site)
+        doubted = {release.key for release in taken if difference.reaches(release)}
+        return replace(self, doubted=self.doubted | doubted) if doubted else None
+
+
+def _declared_alike(plan: Plan, twin: Release) -> bool:
+    fields = astuple(plan)
+    # To Python, true equals 1.
+    return fields == astuple(twin)[: len(fields)] and (
+        not plan.values or msgspec.json.encode(plan.values) == msgspec.json.encode(twin.values)
+    )
+
+
+class _Difference:
+    def __init__(self, then: Played, now: Played, site: Site) -> None:
+        self._old, self._new, self._now, self._site = then.preset, now.preset, now, site
+        old, new = self._old.releases, self._new.releases
+        self._come_and_gone = old.keys() ^ new.keys()
+        pairs = [(old[key], each) for key, each in new.items() if old.get(key, each) is not each]
+        moved = [each for pair in pairs if placing(pair[0]) != placing(pair[1]) for each in pair]
+        whole = [*moved, *(old.get(key) or new[key] for key in self._come_and_gone)]
+        self._reordered = bool(whole) or then.stragglers != now.stragglers
+        objects = [
+            *_unshared(self._old.given_objects, self._new.given_objects),
+            *(each for one, other in pairs for each in _unshared(one.objects, other.objects)),
+            *(each for release in whole for each in release.objects),
+        ]
+        self._places = {(each.kind, each.namespace, each.name) for each in objects}
+        self._names = {(each.kind, name) for each in objects for name in (each.name, "")}
+        apis = {api for release in whole for api in release.serves}
+        apis.update(*({*one.serves} ^ {*other.serves} for one, other in pairs))
+        self._served = {api.api_version for api in apis}
+        # Where an API does not list its kinds, its objects tell them.
+        versions = {each.api_version for each in objects}
+        self._listed = self._served | {each for each in versions if not site.apis.kinds(each)}
+
+    def reaches(self, release: Release) -> bool:
+        render, namespace = release.render, release.key.namespace
+        if any((each.kind, namespace, each.name) in self._places for each in release.values_from):
+            return True
+        if any((each.kind, each.name) in self._names for each in render.lookups):
+            return True
+        if not self._listed.isdisjoint(render.listed):
+            return True
+        return release.key in self._now.readers and (
+            (bool(self._served) and self._site.tests_for(release, self._served))
+            or (self._reordered and self._waits_otherwise(release.key))
+        )
+
+    def _waits_otherwise(self, key: ReleaseKey) -> bool:
+        """Whether it comes after other releases than before, or after one that now holds it up."""
+        ordering = self._new.ordering
+        before = ordering.before(key)
+        if not before ^ self._old.ordering.before(key) <= self._come_and_gone:
+            return True
+        if ordering.in_platform(key):
+            return not (all(map(ordering.in_platform, before)) and before.isdisjoint(self._now.stragglers))
+        stragglers = before & self._now.stragglers
+        return not (before <= self._new.releases.keys() and all(map(ordering.in_platform, stragglers)))
+
+
+def _unshared(one: Iterable[Manifest], other: Iterable[Manifest]) -> Iterator[Manifest]:
+    """By their text, since a digest can leave the order of words out."""
+    old, new = ({(each.namespace, each.stored): each for each in side} for side in (one, other))
+    return (old.get(key) or new[key] for key in old.keys() ^ new.keys())
