@@ -63,7 +63,7 @@ def run_confined(name: str, command: Sequence[str], scratch: Path, environment: 
         f'ulimit -f {LIMITS.output_megabytes * 2048}; exec "$@" 2>.stderr 3>&1 >.stdout'
     )
     # Runs are short and side by side, so collecting garbage early or in parallel only costs time.
-    runtime = {"GOMAXPROCS": "1", "GOGC": "400", "GOMEMLIMIT": f"{LIMITS.memory_megabytes // 2}MiB"}
+    runtime = {"GOMAXPROCS": "1", "GOGC": "1000", "GOMEMLIMIT": f"{LIMITS.memory_megabytes // 2}MiB"}
     with (
         subprocess.Popen(
             ["/bin/sh", "-c", confine, name, *command],

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
-from threading import Thread
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ from bot.git.repository import Repository
 from bot.git.tree import Tree, trees
 from bot.layouts.access import Access, Networks
 from bot.layouts.platform import PlatformBuilder, has_platform, layout_of
+from bot.layouts.turns import meanwhile
 from bot.profiles import CONFIG_FILE, load_profile
 from bot.render.helm import Helm, find_helm
 from bot.render.renderer import Renderer
@@ -59,9 +60,7 @@ class CheckRequest(Request, frozen=True, kw_only=True):
 
 
 def check(request: CheckRequest) -> Report:
-    # The rules take a tenth of a short check to load, which is better spent waiting for git and Helm.
-    Thread(target=import_module, args=["bot.backports.trial"]).start()
-    with _workspace(request) as (repository, renderer):
+    with _workspace(_loading_rules(request)) as (repository, renderer):
         base = repository.commit(request.base)
         head, shown_head = _head(repository, request.head)
         fork = repository.merge_base(base, head)
@@ -117,6 +116,18 @@ def render(request: Request, preset: str | None = None) -> Platform:
 def profile_at(repo: Path, revision: str) -> Profile:
     with Repository.open(repo) as repository:
         return load_profile(Tree(repository, repository.commit(revision)))
+
+
+def _loading_rules(request: CheckRequest) -> CheckRequest:
+    """The rules take a tenth of a short check to import. So that is done late, or while Helm is busy."""
+    load = cache(lambda: meanwhile(partial(import_module, "bot.backports.trial")))
+
+    def on_render(cached: bool) -> None:
+        request.on_render(cached)
+        if not cached:
+            load()
+
+    return replace(request, on_render=on_render)
 
 
 @contextmanager

@@ -30,6 +30,11 @@ def in_turns(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         return list(pool.map(in_its_turn, items[::-1]))[::-1]
 
 
+def meanwhile(work: Callable[[], object]) -> None:
+    """Does it in the background, once all installs are waiting."""
+    threading.Thread(target=in_turns, args=(lambda each: each(), [work])).start()
+
+
 @contextmanager
 def idle() -> Iterator[None]:
     """Gives the turn away."""

@@ -17,8 +17,10 @@ STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rb"\{\{-?\s*/\*.*?(?:\*/\s*-?\}\}|\Z)", re.DOTALL)
 _ACTION = re.compile(rb"""\{\{-?\s*((?:[^}"`']+|'\\?"'|%s|`[^`]*`|[`']|\}(?!\}))*+)""" % STRING.encode())
 _KEYWORD = re.compile(r'(if|range|with|block|define|end)\b\s*(?:"([^"]*)")?')
+# A pattern that starts with plain text is found several times faster than one that looks behind first.
 _CALL = re.compile(
-    r'(?<![\w.$])(?:include|template)\s+(?:\\?"([^"\\]*)\\?"|(?=[$(.`])(?!.{0,200}Template\.BasePath))'
+    r"(?:include(?<![\w.$]include)|template(?<![\w.$]template))"
+    r'\s+(?:\\?"([^"\\]*)\\?"|(?=[$(.`])(?!.{0,200}Template\.BasePath))'
 )
 
 
@@ -30,8 +32,11 @@ def actions(text: bytes) -> Iterator[str]:
 def rewritten(template: bytes, *, text: Rewrite = bytes, action: Rewrite = bytes) -> bytes:
     """With each action and each text between two of them rewritten. Comments stay."""
     pieces, end = [], 0
-    for found in re.finditer(rb"(?s:%s)|%s" % (_COMMENT.pattern, _ACTION.pattern), template):
-        pieces += [text(template[end : found.start()]), found[0] if found[1] is None else action(found[0])]
+    while (start := template.find(b"{{", end)) >= 0:
+        comment = _COMMENT.match(template, start)
+        found = comment or _ACTION.match(template, start)
+        assert found
+        pieces += [text(template[end:start]), found[0] if comment else action(found[0])]
         end = found.end()
     return b"".join([*pieces, text(template[end:])])
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from bot import confined
 from bot.confined import Stopwatch
@@ -38,16 +39,20 @@ def manifests(
     for helm_path, rendered in samples[0].items():
         others = sorted({sample.get(helm_path, rendered) for sample in samples} - {rendered})
         in_crds_folder = "/crds/" in helm_path and "/templates/" not in helm_path
-        output = _Output(rendered, others, bundle.origin(helm_path), namespace, in_crds_folder, unsorted)
+        output = _Output(rendered, others, unsorted)
+        template = bundle.origin(helm_path)
         if others or len(rendered) < _WORTH_KEEPING:
-            parsed = tuple(output.manifests(watch))
+            parsed = tuple(output.manifests(template, watch))
         # Most of a chart's templates print the same whatever is edited or switched, its CRDs above all.
         elif not (parsed := cache.get(key := digest(output), Parsed) or ()):
-            cache.put(key, parsed := tuple(output.manifests(watch)))
+            cache.put(key, parsed := tuple(output.manifests(template, watch)))
         if (room := room - sum(each.size for each in parsed)) < 0:
             raise confined.LIMITS.too_much_output()
-        # Copies, since objects are told apart by identity.
-        yield from map(msgspec.structs.replace, parsed)
+        # Another chart or release may have printed the text first.
+        for each in parsed:
+            yield replace(
+                each, namespace=each.namespace or namespace, template=template, in_crds_folder=in_crds_folder
+            )
 
 
 class _Output(NamedTuple):
@@ -55,24 +60,17 @@ class _Output(NamedTuple):
 
     text: bytes
     other_samples: list[bytes]
-    template: str
-    namespace: str
-    in_crds_folder: bool
     unsorted: bool
 
-    def manifests(self, watch: Stopwatch) -> Iterator[Manifest]:
-        first, *others = (
-            list(_objects(each, self.template, watch)) for each in (self.text, *self.other_samples)
-        )
+    def manifests(self, template: str, watch: Stopwatch) -> Iterator[Manifest]:
+        first, *others = (list(_objects(each, template, watch)) for each in (self.text, *self.other_samples))
         room = _room()
         for versions in zip(first, *(each for each in others if len(each) == len(first)), strict=True):
             volatile: list[Pointer] = []
             made = manifest(
                 masked([version.value for version in versions], volatile),
-                self.template,
-                self.namespace,
+                template,
                 unsorted=self.unsorted,
-                in_crds_folder=self.in_crds_folder,
                 duplicate_keys=versions[0].duplicate_keys,
                 volatile=tuple(volatile),
             )
