@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from msgspec.structs import replace
 
 from rules.causes import Cause, causes
-from rules.excuses import excused, fixed_once, told_once
+from rules.excuses import excused, fixed_once, told_once, uncovered
 from rules.model.change import Change
 from rules.model.platform import Platform
 from rules.model.release import ReleaseKey
@@ -19,12 +19,14 @@ def judge(rules: Sequence[Rule], change: Change, touched: Set[ReleaseKey]) -> tu
     after, head_crashes = causes(rules, Side(change.head, change))
     findings = list({crash.id: crash for crash in base_crashes + head_crashes}.values())
     crashed = {crash.rule for crash in findings}
+    repaired = [cause for cause in before.values() if cause.id not in after]
     news = []
     for cause in after.values():
         if new := _beyond(cause, before.get(cause.id), "The base has this fault, and it spreads."):
             # What the base hid by not rendering is not the change's doing, and must not block the repair.
             blamed = [each if _visible(each, change.base) else each.lowered() for each in new]
-            news.append(excused(cause.only(blamed), before.get(cause.id), cause, change))
+            old = before.get(cause.id)
+            news.append(uncovered(excused(cause.only(blamed), old, cause, change), old, repaired))
         elif cause.releases & touched or _in_files(cause, change.paths):
             findings.append(cause.finding(Status.EXISTING))
     findings += fixed_once([cause.finding(Status.NEW) for cause in told_once(news, before)])

@@ -8,6 +8,7 @@ from rules.causes import Cause
 from rules.model.change import Change
 from rules.model.derived import kept
 from rules.model.platform import Platform
+from rules.model.release import ReleaseKey
 from rules.report import Finding
 from rules.rule import Level, Problem
 
@@ -21,10 +22,23 @@ def excused(new: Cause, old: Cause | None, whole: Cause, change: Change) -> Caus
             return problem.lowered()
         if problem.level is not Level.WARNING:
             return problem
-        idle = renamed or _inherited(problem, old, change) or _under_a_hung_option(problem, change)
+        idle = (
+            renamed
+            or _inherited(problem, old, change)
+            or _under_a_hung_option(problem, change)
+            or _only_moved(problem, change)
+        )
         return _noted(problem) if idle else problem
 
     return new.only([*map(weighed, new.problems)])
+
+
+def uncovered(new: Cause, old: Cause | None, repaired: Iterable[Cause]) -> Cause:
+    """An old warning spreads to a release by no fault of a change that only gets it to install at last."""
+    errors = (each for cause in repaired for each in cause.problems if each.level is Level.ERROR)
+    stopped = set(filter(None, map(_place, errors)))
+    hidden = old and new.level is Level.WARNING and stopped.issuperset(map(_place, new.problems))
+    return new.only([*map(_noted, new.problems)]) if hidden else new
 
 
 def told_once(news: Sequence[Cause], before: Mapping[str, Cause]) -> Iterator[Cause]:
@@ -91,6 +105,22 @@ def _under_a_hung_option(problem: Problem, change: Change) -> bool:
     """Whether its option takes away what the rest needs at the base too, so that nobody can be using it."""
     twin = change.base.counterpart(problem.preset) if problem.preset else None
     return bool(twin and twin.unchanged and twin.lost_releases and twin.stuck - twin.unchanged.stuck)
+
+
+def _only_moved(problem: Problem, change: Change) -> bool:
+    """Whether its template came unedited from another chart, whose options the base did not try."""
+    if not (problem.preset and problem.location) or problem.preset.label in change.base.presets:
+        return False
+    path = problem.location.path
+    namesakes = [each for each in change.paths if each.endswith(f"/{path.rpartition('/')[2]}")]
+    before, after = (side.files.texts(namesakes) for side in (change.base, change.head))
+    gone = [text for each, text in before.items() if each not in after]
+    return bool(problem.preset.option) and path not in before and after.get(path) in gone
+
+
+def _place(problem: Problem) -> tuple[str, ReleaseKey, str] | None:
+    preset, releases, location = problem.preset, problem.releases, problem.location
+    return (preset.label, releases[0], location.path) if preset and releases and location else None
 
 
 @kept

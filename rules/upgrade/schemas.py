@@ -10,7 +10,7 @@ from rules.model.manifest import Manifest, dig, mappings, text
 EACH = "*"
 _UPPER_BOUNDS = ("maximum", "maxLength", "maxItems", "maxProperties")
 _LOWER_BOUNDS = ("minimum", "minLength", "minItems", "minProperties")
-REMOVED, REQUIRED = "is removed", "is now required"
+REMOVED, REQUIRED, LISTED = "is removed", "is now required", "is now limited to a list of values"
 
 
 class Narrowing(NamedTuple):
@@ -64,7 +64,7 @@ def version_schema(crd: Manifest, version: str) -> Any:
 
 def _tighter(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
     if sequence(new, "enum") and not sequence(old, "enum"):
-        yield "is now limited to a list of values"
+        yield LISTED
     for bound in (*_UPPER_BOUNDS, *_LOWER_BOUNDS):
         # No length is below 0 anyway.
         was, now = (

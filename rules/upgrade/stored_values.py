@@ -4,7 +4,8 @@ This looks at applications and at the root chart, whose values people write. The
 as an application's stored values, and it is an error where the new chart does not render with them.
 It is a warning where only other values are hurt: a key is renamed or refused, a type changes, an enum
 or a bound narrows, or a key with no default becomes required. A key that is dropped with no new one
-beside it is a note: ignoring it is what the change is for.
+beside it that could hold its value is a note: ignoring it is what the change is for. So is a new enum
+whose members the base's description of the key lists already.
 
 Fails, in an application whose template now calls `fail` for `size`:
 
@@ -17,16 +18,16 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rules.model.fields import mapping
+from rules.model.fields import mapping, sequence
 from rules.model.files import Files
 from rules.model.kinds import PACKAGE
 from rules.model.location import Location
-from rules.model.manifest import dig
+from rules.model.manifest import dig, text
 from rules.model.release import Chart, Failure, Release, Role
 from rules.rule import Level
 from rules.upgrade.handling import hazard_rule
 from rules.upgrade.hazard import Hazard, Need, Remedy, Target, converting, release_target
-from rules.upgrade.schemas import EACH, REMOVED, REQUIRED, Narrowing, narrowings, schema_at
+from rules.upgrade.schemas import EACH, LISTED, REMOVED, REQUIRED, Narrowing, narrowings, schema_at
 from rules.upgrade.step import Step
 from rules.words import quote
 
@@ -97,18 +98,28 @@ def _level(step: Step, old: Chart, new: Chart, loss: Narrowing, refusal: Failure
     files = step.new.files
     if loss.how == REQUIRED:
         return Level.WARNING if dig(files.values(*new.defaults), *loss.path) is None else None
+    before, after = _schema(step.old.files, old), _schema(files, new)
     if loss.how == REMOVED:
         parent = schema_at(files.values(f"{new.path}/values.schema.json"), loss.path[:-1])
         ignored = _is_ignored(_templates(step.old.files, old), _templates(files, new), loss.path)
         if dig(parent, "additionalProperties") is False:
             return Level.WARNING
-        renamed = _keys(files, new, loss.path[:-1]) - _keys(step.old.files, old, loss.path[:-1])
+        renamed = _has_an_heir(before, after, loss.path)
         return (Level.WARNING if renamed else Level.NOTE) if ignored else None
-    return Level.WARNING
+    was, now = schema_at(before, loss.path), schema_at(after, loss.path)
+    return Level.NOTE if loss.how == LISTED and _was_documented(was, now) else Level.WARNING
 
 
-def _keys(files: Files, chart: Chart, parent: tuple[str, ...]) -> set[str]:
-    return set(mapping(schema_at(_schema(files, chart), parent), "properties"))
+def _has_an_heir(before: Any, after: Any, path: tuple[str, ...]) -> bool:
+    """Whether a new key beside it could hold its value. A scalar cannot hold a mapping."""
+    old, new = (mapping(schema_at(schema, path[:-1]), "properties") for schema in (before, after))
+    types = [dig(new, key, "type") for key in new.keys() - old.keys()]
+    was_mapping = dig(old, path[-1], "type") == "object"
+    return any(not was_mapping or each in ("object", "array", None) for each in types)
+
+
+def _was_documented(was: Any, now: Any) -> bool:
+    return set(re.findall(r"[\w.-]*\w", text(was, "description"))).issuperset(map(str, sequence(now, "enum")))
 
 
 def _templates(files: Files, chart: Chart) -> str:

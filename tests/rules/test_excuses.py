@@ -104,3 +104,25 @@ def test_two_warnings_that_one_edit_mends(sample, review):
         "certs", "shared.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: acme-shared}\n"
     )
     assert [each.level for each in review.findings("order/")] == [Level.WARNING, Level.NOTE]
+
+
+def test_the_repair_of_a_release_is_not_blamed_for_an_old_race_that_it_then_joins(sample, review):
+    sample.template("network", "certificate.yaml", CERTIFICATE)
+    sample.replace(f"{ROOT}/sources/certs.yaml", "    dependsOn:\n    - acme.network\n", "")
+    path = sample.template("engine", "certificate.yaml", CERTIFICATE.replace("Certificate", "Certificat"))
+    sample.commit()
+    sample.write(path, CERTIFICATE)
+    assert review.one("order/late-api").level is Level.NOTE
+
+
+def test_a_renamed_chart_is_not_blamed_for_what_its_options_always_did(sample, review):
+    twice = "{{ if .Values.extra }}\n" + config_map("a", "tenant-root") + "data: {a: b, a: c}\n{{ end }}"
+    sample.write("packages/apps/cache/templates/extra.yaml", twice)
+    sample.append("packages/apps/cache/values.yaml", "extra: false\n")
+    sample.commit()
+    sample.git("mv", "packages/apps/cache", "packages/apps/store")
+    sample.replace(f"{ROOT}/sources/cache-application.yaml", "apps/cache", "apps/store")
+    sample.replace("packages/system/cache-rd/templates/definition.yaml", "cache-\n", "store-\n")
+    assert review.one("render/duplicate-key").level is Level.NOTE
+    sample.append("packages/apps/store/templates/extra.yaml", "\n# Edited.\n")
+    assert review.one("render/duplicate-key").level is Level.WARNING

@@ -68,6 +68,26 @@ def test_a_narrower_enum_that_keeps_the_default(sample, review):
     assert finding.message.endswith("See `size no longer allows 2Gi`.")
 
 
+@pytest.mark.parametrize(
+    ("described", "level"), [("`1Gi` or `2Gi`.", Level.NOTE), ("Such as 1Gi.", Level.WARNING)]
+)
+def test_an_enum_that_only_enforces_the_description(sample, review, described, level):
+    schema(sample, description=described)
+    sample.commit()
+    schema(sample, description=described, enum=["1Gi", "2Gi"])
+    assert review.one(RULE).level is level
+
+
+@pytest.mark.parametrize(("new", "level"), [("version: v1", Level.NOTE), ("copy: {daily: 1}", Level.WARNING)])
+def test_a_mapping_is_not_renamed_to_a_scalar(sample, review, new, level):
+    sample.append(f"{CACHE}/values.yaml", "backup: {daily: 1}\n")
+    sample.append(SERVER, "# {{ .Values.backup }}\n")
+    sample.commit()
+    sample.replace(f"{CACHE}/values.yaml", "backup: {daily: 1}", new)
+    sample.replace(SERVER, "# {{ .Values.backup }}\n", "")
+    assert review.one(RULE).level is level
+
+
 def test_a_key_of_each_item(sample, review):
     def users(*keys):
         item = {"properties": {key: {} for key in keys}}
