@@ -2,7 +2,6 @@
 
 import posixpath
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
@@ -26,6 +25,7 @@ class Tree:
         self.revision = revision
         rows = repository.run("ls-tree", "-r", "-t", "-z", "--full-tree", revision).fields
         self._entries = {path: entry for entry, _, path in (row.partition("\t") for row in rows)}
+        self._children = cache(self._list)
         self.resolve = cache(self._resolve)
         self.fingerprint = cache(self._fingerprint)
 
@@ -37,7 +37,7 @@ class Tree:
         return self.resolve(path) is not None and not self.is_file(path)
 
     def names(self, folder: str) -> list[str]:
-        return self._children.get(self.resolve(folder) or "\0", [])
+        return self._children(real) if (real := self.resolve(folder)) else []
 
     def read(self, path: str) -> bytes:
         return self.read_all([path])[0]
@@ -56,10 +56,10 @@ class Tree:
         pending = [("", real, [real])] if real else []
         seen = 0
         for prefix, current, above in pending:
-            seen += len(self._children.get(current, ()))
+            seen += len(self._children(current))
             if seen > MOST_FILES:
                 raise LimitError(f"it has over {MOST_FILES:,} files")
-            for name in self._children.get(current, ()):
+            for name in self._children(current):
                 # Git can store the name `..`, although it will not check it out.
                 target = None if name in (".", "..") else self.resolve(f"{current}/{name}")
                 if target and self.is_file(target):
@@ -78,9 +78,7 @@ class Tree:
             yield current, target
             if target and target not in entered:
                 entered.add(target)
-                # "0" comes right after "/".
-                first, last = (bisect_left(self._link_paths, target + mark) for mark in "/0")
-                links = [link for link in self._link_paths[first:last] if link not in seen]
+                links = [link for link in _below(target, self._link_paths) if link not in seen]
                 pending += links
                 seen.update(links)
 
@@ -136,13 +134,13 @@ class Tree:
         targets = self.repository.objects.blobs(oids) if oids else []
         return {path: target.decode(errors="replace") for path, target in zip(paths, targets, strict=True)}
 
+    def _list(self, folder: str) -> list[str]:
+        start = len(folder) + 1
+        return [path[start:] for path in _below(folder, self._paths) if path.rfind("/") < start]
+
     @cached_property
-    def _children(self) -> dict[str, list[str]]:
-        children = defaultdict(list)
-        for path in self._entries:
-            folder, _, name = path.rpartition("/")
-            children[folder].append(name)
-        return children
+    def _paths(self) -> list[str]:
+        return sorted(self._entries)
 
 
 def trees(repository: Repository, *revisions: str) -> list[Tree]:
@@ -150,6 +148,11 @@ def trees(repository: Repository, *revisions: str) -> list[Tree]:
     with ThreadPoolExecutor() as pool:
         listed = {each: pool.submit(Tree, repository, each) for each in dict.fromkeys(revisions)}
     return [listed[each].result() for each in revisions]
+
+
+def _below(folder: str, sorted_paths: list[str]) -> list[str]:
+    # "0" comes right after "/".
+    return sorted_paths[bisect_left(sorted_paths, f"{folder}/") : bisect_left(sorted_paths, f"{folder}0")]
 
 
 def within(path: str, folder: str) -> bool:

@@ -201,11 +201,14 @@ class Installer:
             if in_platform(each.key) or not in_platform(plan.key)
         ]
 
-    def _too_early(self, releases: list[Release]) -> dict[ReleaseKey, Render | Future[Render]]:
+    def _too_early(self, platform: list[Release]) -> dict[ReleaseKey, Render | Future[Render]]:
         """Render again, in the finished platform, each that looks for what another brings later."""
-        platform = [each for each in self._in_order() if self._ordering.in_platform(each.key)]
         again = {}
-        for release in releases:
+        shared = self._unchanged.releases if self._unchanged else {}
+        for release in platform:
+            # Rules look at a release under an option only if the option affects it.
+            if shared.get(release.key) is release:
+                continue
             # Asking the whole platform first spares most releases a cluster of their own.
             if release.role is not Role.ROOT and self._site.would_find_more(release, platform):
                 others = [each for each in platform if release.key not in (each.key, each.parent)]

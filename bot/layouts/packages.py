@@ -37,11 +37,22 @@ class PackageSpec(Spec):
 
 
 class PackagesLayout(Layout):
-    def __init__(self, tree: Tree, profile: Profile) -> None:
+    def __init__(self, tree: Tree, profile: Profile, base: Layout | None = None) -> None:
+        """`base` is the other side of a change, which has mostly read the same."""
         super().__init__(tree, profile)
+        self._reader = SourceReader(tree, profile.packages_folder)
         self._sources: dict[tuple[str, str], Source] = {}
+        self._declared: dict[Render, Declared] = {}
+        self._base = base if isinstance(base, PackagesLayout) else self
 
     def declared(self, root: Render) -> Declared:
+        if root not in self._declared:
+            known = self._base._declared.get(root)
+            holds = known and all(map(self._reader.agrees_with, known.sources.values()))
+            self._declared[root] = known if known and holds else self._declare(root)
+        return self._declared[root]
+
+    def _declare(self, root: Render) -> Declared:
         sources, specs, malformed = self._read(root)
         packages = {name: _package(*spec, sources.get(name)) for name, spec in specs.items()}
         plans = [
@@ -97,7 +108,9 @@ class PackagesLayout(Layout):
     def _source(self, manifest: Manifest) -> Source:
         key = manifest.digest, manifest.template
         if key not in self._sources:
-            self._sources[key] = SourceReader(self.tree, self.profile.packages_folder).read(manifest)
+            known = self._base._sources.get(key)
+            holds = known and self._reader.agrees_with(known)
+            self._sources[key] = known if known and holds else self._reader.read(manifest)
         return self._sources[key]
 
     def _plan(

@@ -31,7 +31,7 @@ def layout_of(tree: Tree, profile: Profile, access: Access = OFFLINE, base: Layo
 
         return FluxLayout(tree, profile, access, base)
     bundled = profile.bundles.config_map and tree.is_folder(f"{profile.root_chart}/bundles")
-    return BundlesLayout(tree, profile) if bundled else PackagesLayout(tree, profile)
+    return BundlesLayout(tree, profile) if bundled else PackagesLayout(tree, profile, base)
 
 
 def has_platform(tree: Tree, profile: Profile) -> bool:

@@ -63,6 +63,13 @@ class SourceReader:
         skips = manifest.get("metadata", "annotations", _SKIP_CLUSTER_VALUES) == "true"
         return Source(manifest.name, variants, not skips, manifest.at())
 
+    def agrees_with(self, source: Source) -> bool:
+        """Whether a source that was read at another commit lacks the same files at this one."""
+        return all(
+            each.missing_paths == self._missing_paths(each.components, each.location)
+            for each in source.variants.values()
+        )
+
     def _variant(self, spec: VariantSpec, location: Location) -> Variant:
         libraries = {
             each.name or each.path.rpartition("/")[2]: self._path(each.path) for each in spec.libraries
@@ -71,8 +78,8 @@ class SourceReader:
             each.name: self._component(each, libraries, location.at("components", each.name))
             for each in spec.components
         }
-        missing = [path for component in components.values() for path in self._missing(component, location)]
-        return Variant(spec.name, spec.depends_on, frozenset(libraries), components, tuple(missing), location)
+        missing = self._missing_paths(components, location)
+        return Variant(spec.name, spec.depends_on, frozenset(libraries), components, missing, location)
 
     def _component(self, spec: ComponentSpec, libraries: dict[str, str], location: Location) -> Component:
         install = spec.install
@@ -89,6 +96,9 @@ class SourceReader:
             upgrades_crds=install is not None and install.upgrade_crds == "CreateReplace",
             location=location,
         )
+
+    def _missing_paths(self, components: dict[str, Component], variant: Location) -> tuple[MissingPath, ...]:
+        return tuple(path for each in components.values() for path in self._missing(each, variant))
 
     def _missing(self, component: Component, variant: Location) -> Iterator[MissingPath]:
         chart = component.chart

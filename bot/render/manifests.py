@@ -1,8 +1,10 @@
 """Turns rendered text into the model's objects."""
 
 import hashlib
+import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import msgspec
@@ -22,6 +24,8 @@ from rules.model.manifest import Manifest, dig, mappings, text
 _WORTH_KEEPING = 8_000
 # Such objects are nine tenths of what a check reads from the cache, and it seldom looks into one.
 _WORTH_COMPRESSING = 8_000
+# Helm heads each document so.
+_BEFORE_A_DOCUMENT = re.compile(rb"\n(?=---\n# Source: )")
 Parsed = tuple[Manifest, ...]
 
 
@@ -33,56 +37,65 @@ def manifests(
     watch: Stopwatch,
     *,
     unsorted: bool = False,
-) -> Iterator[Manifest]:
+) -> Parsed:
     """Each sample is the text of each template, from one render of the same input."""
-    room = _room()
-    for helm_path, rendered in samples[0].items():
+
+    def of_template(helm_path: str, rendered: bytes) -> Iterator[Manifest]:
         others = sorted({sample.get(helm_path, rendered) for sample in samples} - {rendered})
         in_crds_folder = "/crds/" in helm_path and "/templates/" not in helm_path
-        output = _Output(rendered, others, unsorted)
         template = bundle.origin(helm_path)
-        if others or len(rendered) < _WORTH_KEEPING:
-            parsed = tuple(output.manifests(template, watch))
-        # Most of a chart's templates print the same whatever is edited or switched, its CRDs above all.
-        elif not (parsed := cache.get(key := digest(output), Parsed) or ()):
-            cache.put(key, parsed := tuple(output.manifests(template, watch)))
-        if (room := room - sum(each.size for each in parsed)) < 0:
-            raise confined.LIMITS.too_much_output()
         # Another chart or release may have printed the text first.
-        for each in parsed:
+        for each in _Parser(template, unsorted, cache, watch).parsed(rendered, others):
             yield replace(
                 each, namespace=each.namespace or namespace, template=template, in_crds_folder=in_crds_folder
             )
 
+    return _bounded(each for output in samples[0].items() for each in of_template(*output))
 
-class _Output(NamedTuple):
-    """What one template printed."""
 
-    text: bytes
-    other_samples: list[bytes]
+class _Parser(NamedTuple):
+    """Reads what one template printed."""
+
+    template: str
     unsorted: bool
+    cache: Cache
+    watch: Stopwatch
 
-    def manifests(self, template: str, watch: Stopwatch) -> Iterator[Manifest]:
-        first, *others = (list(_objects(each, template, watch)) for each in (self.text, *self.other_samples))
-        room = _room()
+    def parsed(self, text: bytes, other_samples: Sequence[bytes] = ()) -> Parsed:
+        """Most of a chart prints the same whatever is edited or switched, its CRDs above all."""
+        self.watch.check()
+        if other_samples:
+            return _bounded(self._manifests(text, other_samples))
+        if (parsed := self.cache.get(key := digest("parsed", text, self.unsorted), Parsed)) is None:
+            starts = [found.end() for found in _BEFORE_A_DOCUMENT.finditer(text)]
+            pieces = (text[start:end] for start, end in pairwise([0, *starts, len(text)]))
+            each_by_itself = (manifest for piece in pieces for manifest in self.parsed(piece))
+            parsed = _bounded(each_by_itself if starts else self._manifests(text, ()))
+            (self.cache.remember if len(text) < _WORTH_KEEPING else self.cache.put)(key, parsed)
+        return parsed
+
+    def _manifests(self, text: bytes, other_samples: Sequence[bytes]) -> Iterator[Manifest]:
+        first, *others = (list(_objects(each, self.template, self.watch)) for each in (text, *other_samples))
         for versions in zip(first, *(each for each in others if len(each) == len(first)), strict=True):
             volatile: list[Pointer] = []
-            made = manifest(
+            yield manifest(
                 masked([version.value for version in versions], volatile),
-                template,
+                self.template,
                 unsorted=self.unsorted,
                 duplicate_keys=versions[0].duplicate_keys,
                 volatile=tuple(volatile),
             )
-            watch.check()
-            if (room := room - made.size) < 0:
-                raise confined.LIMITS.too_much_output()
-            yield made
+            self.watch.check()
 
 
-def _room() -> int:
-    """For objects, which aliases can make larger than their text."""
-    return confined.LIMITS.output_megabytes * 2**20
+def _bounded(made: Iterable[Manifest]) -> Parsed:
+    """Aliases can make objects larger than their text."""
+    found, room = [], confined.LIMITS.output_megabytes * 2**20
+    for each in made:
+        if (room := room - each.size) < 0:
+            raise confined.LIMITS.too_much_output()
+        found.append(each)
+    return tuple(found)
 
 
 def manifest(

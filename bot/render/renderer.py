@@ -104,7 +104,7 @@ class Renderer:
         content = study.content if traits.file_reads == study.traits.file_reads else _chart_id(tree, chart)
         session = Session(version, cluster.capabilities(traits), cluster, traits.lookup_kinds)
         given = msgspec.json.encode(noticed(values, traits.shared_reads), order="sorted")
-        job = Job(content, traits, release, given, session, is_upgrade and traits.sees_upgrade)
+        job = Job(content, traits, release, given, session, is_live=is_upgrade)
         if cached := self._cached(job):
             return self.reused(tree, cached)
         self._on_render(False)

@@ -55,6 +55,10 @@ class Session:
         self._paths: list[str] = []
         self.lookups: set[Lookup] = set()
 
+    def fresh(self) -> "Session":
+        """One with the same answers, that has not been asked yet."""
+        return Session(self.version, self.capabilities, self._cluster, self._kinds)
+
     def serve(self, path: str, headers: str) -> Answer:
         if path == "/version":
             major, minor, *_ = self.version.split(".")

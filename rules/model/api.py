@@ -1,7 +1,8 @@
 """The types that an API server serves."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from msgspec import Struct
 
@@ -33,15 +34,21 @@ class Api(Struct, frozen=True, order=True):
 
 class ApiSet:
     def __init__(self, apis: Iterable[Api]) -> None:
-        self._by_version: dict[str, list[Api]] = defaultdict(list)
+        self._by_version: dict[tuple[str, str], list[Api]] = defaultdict(list)
         for api in apis:
-            self._by_version[api.api_version].append(api)
+            self._by_version[api.group, api.version].append(api)
 
     def __iter__(self) -> Iterator[Api]:
-        return (api for apis in self._by_version.values() for api in apis)
+        return chain.from_iterable(self._by_version.values())
 
     def find(self, api_version: str, kind: str = ANY_KIND) -> Api | None:
-        return next((api for api in self._by_version.get(api_version, ()) if api.covers(kind)), None)
+        for api in self._of(api_version):
+            if api.covers(kind):
+                return api
+        return None
 
     def kinds(self, api_version: str) -> set[str]:
-        return {api.kind for api in self._by_version.get(api_version, ())} - {ANY_KIND}
+        return {api.kind for api in self._of(api_version)} - {ANY_KIND}
+
+    def _of(self, api_version: str) -> Sequence[Api]:
+        return self._by_version.get(api_version.rpartition("/")[::2], ())

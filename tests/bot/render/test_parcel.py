@@ -11,7 +11,7 @@ from tests.sample import ROOT
 FIELDS = "".join(
     f"      field{n}:\n        description: |\n          Two\n\n          lines.\n" for n in range(60)
 )
-HEAD = "apiVersion: v1\nkind: Probe\nmetadata: {name: {{ .Release.Name }}}\nspec:\n"
+HEAD = "apiVersion: v1\nkind: Probe\nmetadata: {name: {{ $.Release.Name }}}\nspec:\n"
 CRD = f"{HEAD}  openAPIV3Schema:\n    properties:\n{FIELDS}"
 CHECKSUM = "apiVersion: v1\nkind: Sum\nmetadata: {name: a}\nsum: {{ include %s . | sha256sum }}\n"
 PROBE = "apiVersion: v1\nkind: Probe\nmetadata: {name: a}\nfixed: 1\nvalue: {{ %s | toJson }}\n"
