@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence, Set
 from concurrent.futures import Future, wait
 from functools import cache
+from itertools import chain
 
 from msgspec.structs import asdict
 
@@ -78,14 +79,16 @@ class Site:
         return has_values(plan, self._values_cluster(others))
 
     def would_find_more(self, release: Release, others: Sequence[Release]) -> bool:
-        """Whether these releases have something that it looked for in vain."""
+        """Whether another of these releases has something that it looked for in vain."""
         wanted = [Api.parse(name) for name in release.render.unmet_capabilities]
         missed = [each for each in release.render.lookups if each.name and not each.found]
         if not (wanted or missed):
             return False
         cluster = self._cluster(others, remote=release.remote)
+        found = (cluster.find(each.api_version, each.kind, each.namespace, each.name) for each in missed)
+        # Most look for what they bring themselves, such as a password.
         return any(cluster.serves(api.api_version, api.kind) for api in wanted) or any(
-            any(cluster.find(each.api_version, each.kind, each.namespace, each.name)) for each in missed
+            each not in release.objects for each in chain.from_iterable(found)
         )
 
     def start(self, plan: Plan, others: Sequence[Release]) -> Render | Future[Render]:
