@@ -16,6 +16,8 @@ from rules.model.manifest import Manifest
 from rules.model.preset import Preset
 from rules.model.release import Chart, Plan, Release, ReleaseKey
 
+_MOST_ROUNDS = 4
+
 
 class Played(Struct, frozen=True):
     """A finished install."""
@@ -31,6 +33,7 @@ class Precedent(Struct, frozen=True):
     played: Played
     is_edited: Callable[[Chart], bool] = lambda _: False
     doubted: Set[ReleaseKey] = frozenset()
+    rounds: int = 1
 
     @property
     def readers(self) -> Set[ReleaseKey]:
@@ -47,7 +50,11 @@ class Precedent(Struct, frozen=True):
         """None if no release that was taken over could tell the two installs apart."""
         difference = _Difference(self.played, now, site)
         doubted = {release.key for release in taken if difference.reaches(release)}
-        return replace(self, doubted=self.doubted | doubted) if doubted else None
+        if not doubted:
+            return None
+        # A long chain of lookups would take a round for each link.
+        more = doubted if self.rounds < _MOST_ROUNDS else self.played.preset.releases.keys()
+        return replace(self, doubted=self.doubted | more, rounds=self.rounds + 1)
 
 
 def _declared_alike(plan: Plan, twin: Release) -> bool:
