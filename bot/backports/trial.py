@@ -95,7 +95,7 @@ class Trial(Struct, frozen=True, dict=True):
         gaps = tuple(
             each for each in unchecked(change.head, change.base) if each not in self.report.unchecked
         )
-        return replace(backport, findings=findings, unchecked=tuple(gaps))
+        return replace(backport, findings=findings, unchecked=gaps)
 
     def _affected(self, tried: Sequence[Branch]) -> tuple[dict[str, str | None], list[Unchecked]]:
         profile = self.comparison.profile.backports

@@ -12,6 +12,7 @@ from bot.flux.errors import MissingError, UnavailableError
 from bot.flux.remote import RemoteChart
 from bot.flux.sources import Objects, Sources, full_name, reference_in
 from bot.git.files import TreeFiles
+from rules.model.fields import sequence
 from rules.model.manifest import Manifest, dig, mappings, text
 from rules.model.release import Chart
 
@@ -84,8 +85,7 @@ class Charts:
         return lambda: Chart(folder(), values_files=self._values_files(spec, f"{folder()}/"))
 
     def _values_files(self, spec: Any, prefix: str) -> tuple[str, ...]:
-        names = dig(spec, "valuesFiles")
-        paths = [prefix + clean(str(name)) for name in names] if isinstance(names, list) else []
+        paths = [prefix + clean(str(name)) for name in sequence(spec, "valuesFiles")]
         for path in paths:
             if not self._files.is_file(path) and not dig(spec, "ignoreMissingValuesFiles"):
                 raise MissingError("values file", path.removeprefix(prefix))

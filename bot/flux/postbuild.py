@@ -15,6 +15,7 @@ from bot.flux.unknown import marked
 from bot.layouts.values import content
 from bot.render.manifests import manifest
 from bot.yaml11 import YamlError, load_values, merge
+from rules.model.fields import mapping
 from rules.model.manifest import VOLATILE, Manifest
 from rules.model.release import Render
 
@@ -42,7 +43,7 @@ def variables(post_build: PostBuild | None, namespace: str, objects: Objects) ->
 
 def _data(holder: Manifest) -> Iterator[tuple[str, str]]:
     for field in "data", "stringData":
-        for key, written in data.items() if isinstance(data := holder.get(field), dict) else ():
+        for key, written in mapping(holder.body, field).items():
             value = VOLATILE
             if written != VOLATILE:
                 with suppress(ValueError):

@@ -16,7 +16,8 @@ from bot.flux.http import Answer, Http
 from bot.flux.remote import RemoteChart
 from bot.render.cache import Cache, digest
 from bot.yaml11 import YamlError, load_values
-from rules.model.manifest import dig, mappings, text
+from rules.model.fields import mapping, sequence
+from rules.model.manifest import mappings, text
 
 MOST_PAGES = 20
 _MANIFEST = "application/vnd.oci.image.manifest.v1+json"
@@ -44,7 +45,7 @@ class Registries:
         # A large index takes seconds to parse.
         if (index := self._cache.get(key := digest("chart index", body), Index)) is None:
             try:
-                entries = load_values(body).get("entries")
+                entries = mapping(load_values(body), "entries")
             except YamlError:
                 raise UnavailableError(f"{url} has no readable index") from None
             index = {
@@ -52,7 +53,7 @@ class Registries:
                     str(each.get("version")): (text(each, "urls", 0), text(each, "digest"))
                     for _, each in mappings(versions)
                 }
-                for name, versions in (entries.items() if isinstance(entries, dict) else ())
+                for name, versions in entries.items()
             }
             self._cache.put(key, index)
         return index
@@ -78,8 +79,8 @@ class Registries:
         tags, url = [], f"{base}/tags/list"
         for _ in range(MOST_PAGES):
             answer = self._authorised(base, url)
-            listed = dig(_json(_body(answer, base)), "tags")
-            tags += [str(each).replace("_", "+") for each in listed] if isinstance(listed, list) else []
+            listed = sequence(_json(_body(answer, base)), "tags")
+            tags += [str(each).replace("_", "+") for each in listed]
             if not (following := re.match(r"<[^>?]*(\?[^>]*)>", answer.headers.get("Link", ""))):
                 return tags
             url = f"{base}/tags/list{following[1]}"

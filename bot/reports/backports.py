@@ -7,7 +7,7 @@ from typing import Any
 
 from click import style
 
-from bot.reports.escape import block, cell, code, printable, prose, wrapped
+from bot.reports.escape import block, cell, code, one_line, printable, prose, wrapped
 from bot.reports.wording import ICONS, by_level
 from rules.model.backport import Backport, Commit, Outcome
 from rules.report import Finding, Status
@@ -40,15 +40,13 @@ def backports_json(
     ]
 
 
-def backports_markdown(
-    backports: Sequence[Backport], show: Callable[[Finding], str], show_fixed: Callable[[Finding], str]
-) -> Iterator[str]:
+def backports_markdown(backports: Sequence[Backport], show: Callable[[Finding], str]) -> Iterator[str]:
     """A table with a row for each target, and then the details, in pieces that can be left out."""
     if backports:
         yield "\n".join(["| Target | Pick | Result |", "|---|---|---|", *map(_row, backports), ""])
     for each in backports:
         pieces = [f"{prose(paragraph)}\n" for paragraph in explanation(each)]
-        pieces += [(show_fixed if one.status is Status.FIXED else show)(one) for one in each.findings]
+        pieces += map(show, each.findings)
         if each.commands:
             pieces.append("To backport by hand:\n\n" + block("\n".join(each.commands), "sh") + "\n")
         if pieces:
@@ -60,7 +58,7 @@ def backports_markdown(
 def backports_text(backports: Sequence[Backport], show: Callable[[Finding], str]) -> Iterator[str]:
     """Paragraphs for a terminal."""
     for each in backports:
-        title = style(f"Backport to {' '.join(printable(each.target).split())}: {each.outcome}", bold=True)
+        title = style(f"Backport to {one_line(each.target)}: {each.outcome}", bold=True)
         paragraphs = (wrapped(paragraph, "  ") for paragraph in (summary(each), *explanation(each)))
         yield "\n".join([title, *paragraphs])
         yield from (indent(show(finding), "  ") for finding in each.findings)

@@ -8,13 +8,13 @@ from typing import Literal, NamedTuple
 from bot.reports.crds import crd_summary
 from bot.reports.listing import Line, listed
 from bot.reports.manifests import shown
+from rules.model.kinds import CRD
 from rules.model.location import dotted
 from rules.report import ObjectChange
 
 CONTEXT = 3
 # Matching lines can cost the product of their numbers. Past this, all of the changed stretch is replaced.
 MOST_COMPARISONS = 50_000_000
-CRD = "CustomResourceDefinition"
 
 
 class Run(NamedTuple):
@@ -59,7 +59,7 @@ def by_interest(changes: Iterable[ObjectChange]) -> list[ObjectChange]:
 
 def object_diff(change: ObjectChange) -> ObjectDiff:
     before, after = change.before, change.after
-    if change.manifest.kind == CRD:
+    if change.manifest.kind == CRD[1]:
         gone, come = crd_summary(before, after)
         return ObjectDiff(change, [Hunk("summary", [Run(False, gone, come)])] if gone or come else [])
     old = list(listed(shown(before))) if before else []

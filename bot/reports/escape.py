@@ -21,6 +21,10 @@ def printable(text: str) -> str:
     )
 
 
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
 def wrapped(paragraph: str, margin: str = "") -> str:
     """For a terminal. Names and paths stay whole, so that they can be copied."""
     lines = fill(printable(paragraph), TERMINAL_WIDTH, break_on_hyphens=False, break_long_words=False)
@@ -33,13 +37,13 @@ def clipped(text: str, most: int) -> str:
 
 def code(text: object) -> str:
     """A Markdown code span on one line."""
-    flat = _flat(str(text)).replace("`", "'")
+    flat = one_line(str(text)).replace("`", "'")
     return f"`{flat or ' '}`"
 
 
 def html_code(text: str) -> str:
     """The same inside an HTML element, where Markdown is not read."""
-    return f"<code>{escape(_flat(text))}</code>"
+    return f"<code>{escape(one_line(text))}</code>"
 
 
 def cell(markdown: str) -> str:
@@ -61,10 +65,6 @@ def block(text: str, language: str = "") -> str:
 def mermaid_label(text: str) -> str:
     label = re.sub(r"[^A-Za-z0-9./ -]", lambda found: f"#{ord(found[0])};", printable(text)[:120])
     return f'"{label or " "}"'
-
-
-def _flat(text: str) -> str:
-    return " ".join(printable(text).split())
 
 
 def _words(text: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from rules.model.kinds import CRD
 from rules.model.manifest import Manifest, dig
 
 HIDDEN = "(hidden)"
@@ -24,7 +25,7 @@ _SECRET_FIELD = re.compile(r"""\b(data|stringData)["']?:""")
 
 def has_secret(manifest: Manifest) -> bool:
     """It may be one, or hold one, as a list of resources to apply does. Known without decoding."""
-    if manifest.kind == "CustomResourceDefinition":
+    if manifest.kind == CRD[1]:
         return False
     return manifest.kind in _WITH_VALUES or b"Secret" in manifest.json
 

@@ -49,8 +49,7 @@ def _opening(report: Report, commands: bool) -> str:
 def _parts(report: Report) -> Iterator[Part]:
     changes = report.changes
     new, fixed, existing = (report.having(status) for status in Status)
-    nested = partial(finding_text, depth=5)
-    backports = list(backports_markdown(report.backports, nested, nested))
+    backports = list(backports_markdown(report.backports, partial(finding_text, depth=5)))
     yield Part("Findings", map(finding_text, new), len(new), rank=0)
     yield Part("What this fixes", map(finding_text, fixed), len(fixed), rank=3)
     yield _whole("Dependencies", _dependencies(changes), rank=4)

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
@@ -25,6 +25,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from bot.errors import CozybotError
 from bot.github.app import App
 from bot.github.host import Host
+from bot.server.logs import Format
 
 
 class Settings(BaseSettings):
@@ -47,9 +48,7 @@ class Settings(BaseSettings):
     stop_seconds: float = Field(default=20, ge=0, le=86400)
     history_days: float = Field(default=7, gt=0, le=3650)
     disk_gb: float = Field(default=8, gt=0)
-    log_format: Literal["json", "text"] = Field(
-        default_factory=lambda: "text" if sys.stderr.isatty() else "json"
-    )
+    log_format: Format = Field(default_factory=lambda: "text" if sys.stderr.isatty() else "json")
 
     @property
     def owners(self) -> frozenset[str]:

@@ -21,6 +21,7 @@ from collections.abc import Iterator
 from rules.backport.patch import patched_branch
 from rules.diff.pairs import changed_objects, preset_pairs
 from rules.model.change import Change
+from rules.model.kinds import CRD
 from rules.model.manifest import Manifest
 from rules.rule import Level, Problem, change_rule
 from rules.upgrade.schemas import REMOVED, narrowings, version_schema, versions
@@ -36,7 +37,7 @@ def rule(change: Change) -> Iterator[Problem]:
         for pair in preset_pairs(change)
         for key, before, after in pair.releases()
         for old, new in changed_objects(before, after)
-        if old and new and new.kind == "CustomResourceDefinition"
+        if old and new and new.kind == CRD[1]
     }
     losses = [(key, new, fields) for key, old, new in crds.values() if (fields := _removed_fields(old, new))]
     if losses:

@@ -20,7 +20,7 @@ from rules.model.change import Change
 from rules.model.location import Location
 from rules.model.platform import Platform
 from rules.rule import Level, Problem, change_rule
-from rules.upgrade.go_mod import GoMod
+from rules.upgrade.go_mod import go_mod_paths, read_go_mod
 from rules.words import listing, quote
 
 
@@ -28,7 +28,7 @@ from rules.words import listing, quote
 def rule(change: Change) -> Iterator[Problem]:
     if not (branch := patched_branch(change)):
         return
-    for path in sorted(each for each in change.paths if each.rpartition("/")[2] == "go.mod"):
+    for path in go_mod_paths(change.paths):
         old, new = _minors(change.base, path), _minors(change.head, path)
         if moved := [name for name in new if old.get(name, new[name]) != new[name]]:
             yield Problem(
@@ -42,5 +42,4 @@ def rule(change: Change) -> Iterator[Problem]:
 
 
 def _minors(platform: Platform, path: str) -> dict[str, int]:
-    required = GoMod(platform.files.texts([path]).get(path, "")).required
-    return {name: each.minor for name, each in required.items()}
+    return {name: each.minor for name, each in read_go_mod(platform.files, path).required.items()}

@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from rules.manifest.backends import Backend, backends
-from rules.manifest.scope import identity
+from rules.manifest.scope import name_in_chart
 from rules.manifest.surroundings import Surroundings, blocks_install, installed
 from rules.model.hooks import is_test
 from rules.model.manifest import VOLATILE, Manifest, mappings
@@ -77,7 +77,7 @@ def _problem(
 ) -> Problem:
     manifest = backend.manifest
     return Problem(
-        key=(identity(release, manifest)[0], backend.name.replace(release.target.name, ""), backend.port),
+        key=(*name_in_chart(release, backend.name), backend.port),
         level=around.absence_level(certain=certain and backend.vital and blocks_install(release, manifest)),
         message=f"{message} {quote(release)} sends traffic there.",
         help=advice,

@@ -17,7 +17,7 @@ Passes:
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from rules.manifest.scope import identity
+from rules.manifest.scope import name_in_chart
 from rules.manifest.surroundings import Surroundings, blocks_install, installed
 from rules.model.hooks import before_install, comes_after_hook, is_test
 from rules.model.location import Pointer
@@ -52,7 +52,7 @@ def rule(side: Side) -> Iterator[Problem]:
             unused = get_close_matches(name, sorted(accounts - {used for _, _, used in users}), n=1)
             certain = bool(unused) and blocks_install(release, manifest) and is_awaited(manifest)
             yield Problem(
-                key=(identity(release, manifest)[0], name.replace(release.target.name, "")),
+                key=name_in_chart(release, name),
                 level=around.absence_level(certain=certain),
                 message=f"Nothing creates the ServiceAccount {quote(f'{namespace}/{name}')}, "
                 f"which {quote(release)} runs pods as.",
@@ -68,7 +68,7 @@ def rule(side: Side) -> Iterator[Problem]:
 
 def _too_late(around: Surroundings, release: Release, hook: Manifest, pointer: Pointer, name: str) -> Problem:
     return Problem(
-        key=(identity(release, hook)[0], name.replace(release.target.name, ""), "late"),
+        key=(*name_in_chart(release, name), "late"),
         level=around.absence_level(certain=True),
         message=f"A pre-install hook of {quote(release)} runs as the ServiceAccount {quote(name)}, which "
         "Helm creates only after the hook has finished. A fresh install hangs.",

@@ -42,7 +42,7 @@ class Scope:
 
     def follows(self, release: Release) -> bool:
         """Whether what its objects name can give a finding that is listed."""
-        return self._charts is None or (release.chart.path if release.chart else "") in self._charts
+        return self._charts is None or _chart_path(release) in self._charts
 
     def objects(self, preset: Preset) -> Iterator[tuple[Release, Manifest]]:
         """Those of each release that differs, and those whose CRD differs."""
@@ -92,5 +92,14 @@ def _offer(release: Release, profile: ManifestProfile) -> tuple[object, ...]:
 
 def identity(release: Release, manifest: Manifest) -> tuple[str, str, str]:
     """Names an object alike in every release of its chart, since one edit mends them all."""
-    chart = release.chart.path if release.chart else ""
-    return chart, manifest.kind, manifest.name.replace(release.target.name, "")
+    chart, name = name_in_chart(release, manifest.name)
+    return chart, manifest.kind, name
+
+
+def name_in_chart(release: Release, name: str) -> tuple[str, str]:
+    """The chart, and the name without the release's own."""
+    return _chart_path(release), name.replace(release.target.name, "")
+
+
+def _chart_path(release: Release) -> str:
+    return release.chart.path if release.chart else ""

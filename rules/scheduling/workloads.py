@@ -14,6 +14,7 @@ from rules.model.preset import Preset
 from rules.model.release import Release, Render, Role
 from rules.scheduling.matcher import Placement
 from rules.scheduling.nodes import nodes
+from rules.vendored import is_vendored
 from rules.words import quote
 
 
@@ -49,11 +50,10 @@ class Workload(Struct, frozen=True, eq=False, dict=True):
 
     def at(self, field: str) -> Location:
         """Where to edit a field of the pod: the values that wrap a vendored chart, or else the template."""
-        chart = self.release.chart
-        if chart and self.manifest.template.startswith(vendored := f"{chart.path}/charts/"):
-            return Location(
-                chart.defaults[0], (self.manifest.template.removeprefix(vendored).partition("/")[0],)
-            )
+        chart, template = self.release.chart, self.manifest.template
+        if chart and is_vendored(template, self.release):
+            subchart = template.removeprefix(f"{chart.path}/charts/").partition("/")[0]
+            return Location(chart.defaults[0], (subchart,))
         return self.manifest.at(*self.pod.pointer, field)
 
     def __str__(self) -> str:
@@ -65,12 +65,9 @@ def workloads(release: Release, manifests: Iterable[Manifest]) -> Iterator[Workl
     return (Workload(release, manifest, pod) for manifest in manifests for pod in _scheduled(manifest))
 
 
+@kept
 def at_risk(preset: Preset) -> list[Workload]:
     """The workloads that may fit nowhere. Where a pool has no taints, only those that choose their nodes."""
-    return preset.derived(_at_risk)
-
-
-def _at_risk(preset: Preset) -> list[Workload]:
     if not (pools := nodes(preset)):
         return []
     all_tainted = all(node.taints for node in pools)

@@ -1,8 +1,10 @@
 """Reads the Kubernetes libraries in a `go.mod`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+
+from rules.model.files import Files
 
 # These are released together, as v0.N for Kubernetes 1.N. Others in k8s.io, such as utils, are not.
 _IN_STEP = re.compile(r"v0\.([1-9]\d{1,2})\.")
@@ -39,6 +41,15 @@ class GoMod:
     def built(self, name: str) -> int:
         """The minor that is compiled in: that of its replacement, where that shows one."""
         return (name in self.replaced and self.replaced[name].minor) or self.required[name].minor
+
+
+def go_mod_paths(paths: Iterable[str]) -> list[str]:
+    return sorted(path for path in paths if path.rpartition("/")[2] == "go.mod")
+
+
+def read_go_mod(files: Files, path: str) -> GoMod:
+    """One that is not there requires nothing."""
+    return GoMod(files.texts([path]).get(path, ""))
 
 
 def _minor(version: str) -> int | None:

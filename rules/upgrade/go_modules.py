@@ -19,13 +19,13 @@ from collections.abc import Iterator
 from rules.model.change import Change
 from rules.model.location import Location
 from rules.rule import Level, Problem, change_rule
-from rules.upgrade.go_mod import GoMod
+from rules.upgrade.go_mod import GoMod, go_mod_paths
 from rules.words import listing, quote
 
 
 @change_rule("upgrade/go-modules")
 def rule(change: Change) -> Iterator[Problem]:
-    paths = sorted(path for path in change.paths if path.rpartition("/")[2] == "go.mod")
+    paths = go_mod_paths(change.paths)
     before = change.base.files.texts(paths)
     for path, source in change.head.files.texts(paths).items():
         old, new = GoMod(before.get(path, "")), GoMod(source)

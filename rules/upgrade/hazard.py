@@ -147,6 +147,11 @@ def chart_location(release: Release) -> Location:
     return Location(f"{release.chart.path}/Chart.yaml") if release.chart else release.location
 
 
+def parent_location(head: Preset, gone: Release) -> Location:
+    """Where to point when the release itself is gone."""
+    return chart_location(head.releases.get(gone.parent or gone.key, head.root))
+
+
 def converting(target: Target, loss: Narrowing, *prefix: str) -> Remedy:
     """A patch of the stored value. The skeleton's clears it, which is right once its heir is set."""
     path = [*prefix, *(step if step != EACH else "NAME" for step in loss.path or ("KEY",))]

@@ -27,6 +27,7 @@ from rules.upgrade.hazard import (
     Remedy,
     chart_location,
     deleting,
+    parent_location,
     release_target,
     suspending,
 )
@@ -84,7 +85,7 @@ def _withdrawn(step: Step, release: Release) -> Hazard:
         lead="That orphans",
         needs=[Need(f"each {kind} that a tenant has", Level.WARNING, remedies)],
         help="Convert the instances, or delete them if their data is of no use.",
-        location=chart_location(step.new.releases.get(release.parent or release.key, step.new.root)),
+        location=parent_location(step.new, release),
         releases=(release,),
     )
 

@@ -23,7 +23,7 @@ from rules.model.manifest import Manifest, dig, mappings, text
 from rules.model.pods import pods
 from rules.model.preset import Preset
 from rules.rule import Level, Problem, Side, side_rule
-from rules.upgrade.go_mod import GoMod
+from rules.upgrade.go_mod import read_go_mod
 from rules.words import listing, quote
 
 _RBAC, _ADMISSION = "rbac.authorization.k8s.io", "admissionregistration.k8s.io"
@@ -50,7 +50,7 @@ def rule(side: Side) -> Iterator[Problem]:
     charts = side.platform.profile.upgrade.api_server_charts
     if side.change and not any(path.startswith(("go.mod", *charts)) for path in side.change.paths):
         return
-    library = GoMod(side.platform.files.texts(["go.mod"]).get("go.mod", "")).required.get(_LIBRARY)
+    library = read_go_mod(side.platform.files, "go.mod").required.get(_LIBRARY)
     for preset in side.platform.plain_presets if library else ():
         servers = (
             (release, manifest)

@@ -16,7 +16,6 @@ its history. Deleting the HelmRelease alone uninstalls it, which settles only a 
 
 from collections.abc import Iterator
 
-from rules.model.location import Location
 from rules.model.preset import Owned
 from rules.model.release import Release
 from rules.rule import Level
@@ -28,9 +27,9 @@ from rules.upgrade.hazard import (
     Hazard,
     Need,
     Remedy,
-    chart_location,
     destroying,
     forgetting,
+    parent_location,
     release_target,
     suspending,
 )
@@ -72,7 +71,7 @@ def _hazard(step: Step, old: Release, new: Release | None) -> Hazard:
         needs=needs,
         help="Keep the release's name and namespace, or suspend its HelmRelease and then delete it, which "
         "leaves its objects in place.",
-        location=new.location if new else _parent_location(step, old),
+        location=new.location if new else parent_location(step.new, old),
         releases=(old, new) if new else (old,),
     )
 
@@ -85,13 +84,9 @@ def _leftover(step: Step, old: Release, remedies: tuple[Remedy, ...]) -> Hazard:
         lead="Such a cluster has no chart to reconcile",
         needs=[Need(f"release {old.target}", Level.WARNING, remedies)],
         help="It holds no data. Delete its HelmRelease before the upgrade.",
-        location=_parent_location(step, old),
+        location=parent_location(step.new, old),
         releases=(old,),
     )
-
-
-def _parent_location(step: Step, old: Release) -> Location:
-    return chart_location(step.new.releases.get(old.parent or old.key, step.new.root))
 
 
 def _renamed(step: Step, old: Release) -> Release | None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from rules.diff.pairs import changed_objects, preset_pairs
 from rules.model.change import Change
+from rules.model.derived import kept
 from rules.model.location import Location, Pointer
 from rules.model.manifest import Manifest, dig, mappings, text
 from rules.rule import Level, Side
@@ -32,12 +33,9 @@ class RootChange(NamedTuple):
     doubts: list[str]
 
 
+@kept
 def root_change(change: Change) -> RootChange | None:
     """None where the root chart is as it was, or the question has its answer already."""
-    return change.derived(_root_change)
-
-
-def _root_change(change: Change) -> RootChange | None:
     root = f"{change.head.profile.root_chart}/"
     paths = sorted(p for p in change.paths if p.startswith(root) and _CHART_FILE.fullmatch(p[len(root) :]))
     if not (paths and change.base.presets and change.head.migrations.folder) or _is_answered(change):

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from rules.diff.pairs import PresetPair, adds_nothing, edited_folders, preset_pairs
 from rules.model.change import Change
 from rules.model.declarations import declaration
+from rules.model.derived import kept
 from rules.model.kinds import CRD
 from rules.model.manifest import Manifest, ObjectId, text
 from rules.model.preset import Owned, Preset
@@ -181,11 +182,8 @@ class Step(Struct, frozen=True, eq=False, dict=True):
         )
 
 
+@kept
 def steps(change: Change) -> list[Step]:
-    return change.derived(_steps)
-
-
-def _steps(change: Change) -> list[Step]:
     memo: dict[tuple[object, ...], Any] = {}
     return [
         Step(pair.old, pair.new, dict(_releases(change, pair, pair.old, pair.new)), change.paths, memo)
