@@ -1,6 +1,7 @@
 """Finds the earlier changes whose absence from the target makes a pick conflict."""
 
 import re
+import signal
 from typing import NamedTuple
 
 from bot.backports.pick import Picked, Picker
@@ -62,8 +63,8 @@ def _lacking(picker: Picker, failed: Picked) -> set[Commit]:
             for start, end in _hunks(repository, fork, commit.id, path)
             if any(start <= their_end and their_start <= end for their_start, their_end in theirs)
         ]
-        # A file that is binary, empty or not there has no lines to follow.
-        followed = log(repository, *lines, *span, allow=(128,)) if lines else []
+        # A file that is binary, empty or not there has no lines to follow. On some ranges git aborts.
+        followed = log(repository, *lines, *span, allow=(128, -signal.SIGABRT)) if lines else []
         touching.update(followed or log(repository, *span, "--", path))
     return {each for each in touching if not _backported(picker, each)}
 

@@ -124,13 +124,16 @@ class Judge:
             if not mirror.has_branch(group.branch):
                 return SUPERSEDED
             raise
+        # Backports have been tried on the pull request, and never change a verdict.
+        backport_labels = self.workers.run(pipeline.profile_at, mirror.path, group.base).backports.labels
+        labels = tuple(each for each in pull.labels if each not in backport_labels)
         request = pipeline.CheckRequest(
             repo=mirror.path,
             base=group.base,
             head=group.head,
             cache_dir=self.storage.cache(repository),
             private_networks=self.private_networks,
-            pull=PullContext(base_branch=pull.base_branch, body=pull.description),
+            pull=PullContext(base_branch=pull.base_branch, labels=labels, body=pull.description),
             waivers=self.ledger.of(repository, group.number).waivers(),
         )
         return self._check(repository, request)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot import pipeline
-from bot.errors import CozybotError
+from bot.errors import CozybotError, LimitError
 from bot.reports.html import html
 from bot.server.verdict import Verdict, from_report
 from bot.tuning import tune_for_checks
@@ -87,7 +87,7 @@ def main(connection: Connection) -> None:
 def _plain(error: Exception) -> Exception:
     """Not every exception survives pickling."""
     if isinstance(error, CozybotError):
-        return CozybotError(str(error))
+        return (LimitError if isinstance(error, LimitError) else CozybotError)(str(error))
     if isinstance(error, OSError):
         return OSError(str(error))
     if isinstance(error, MemoryError):

@@ -36,6 +36,7 @@ from rules.model.manifest import Manifest, mappings, text
 from rules.model.release import Release
 from rules.renames import following_renames
 from rules.rule import Level, Problem, Side, Victims, side_rule
+from rules.vendored import is_vendored
 from rules.words import quote
 
 MOST_REASONS = 4
@@ -99,7 +100,7 @@ def _problem(
         advice = "Change the template, or the value that it prints there."
         if faults[0].reason.startswith("must be a string, not"):
             advice += " A number or a boolean becomes a string with `quote`."
-    if "/charts/" in manifest.template:
+    if is_vendored(manifest.template, release):
         advice += " The template is vendored, so look first at the values that the package gives it."
     return Problem(
         key=_key(release, manifest, place, faults),

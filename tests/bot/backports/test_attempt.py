@@ -1,4 +1,5 @@
 import subprocess
+from shutil import which
 
 import pytest
 
@@ -45,6 +46,18 @@ def test_only_pulls_that_touch_the_lines_and_are_not_backported_are_named(sample
         ((NOTES, "content"),),
     )
     assert (names(found), found.proven) == (["#3"], True)
+
+
+def test_a_conflict_is_told_although_git_aborts_on_its_lines(sample, backport, tmp_path, monkeypatch):
+    with merged_pull(sample, 1):
+        sample.replace(NOTES, "line 5.", "one")
+    sample.branch("feature")
+    edit(sample, "one", "ours")
+    wrapper = tmp_path / "git"
+    wrapper.write_text(f'#!/bin/sh\ncase "$*" in *" -L"*) kill -ABRT $$;; esac\nexec {which("git")} "$@"\n')
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    assert names(backport()) == ["#1"]
 
 
 def test_what_a_prerequisite_needs_is_added_and_the_commands_do_the_job(sample, backport):

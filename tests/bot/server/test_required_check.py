@@ -177,6 +177,19 @@ def test_a_merge_group_is_checked_on_its_own_commit_with_the_waivers(server, git
     assert [(run.name, run.conclusion) for run in runs] == [("cozybot", "failure"), ("cozybot", "success")]
 
 
+def test_a_label_exempts_a_pull_request_in_the_queue_too(server, hosted, commit):
+    config = "policy: {exemptLabels: [chore]}\nreview: {levels: {policy/release-note: error}}\n"
+    base = commit(lambda sample: sample.write(".cozybot.yaml", config))
+    head = commit(faults.tolerate_everything, start=base)
+    pull = hosted.open_pull(head, base=base)
+    server.wait_until_idle()
+    pull.label("chore")
+    server.wait_until_idle()
+    pull.enqueue(head, base=base)
+    server.wait_until_idle()
+    assert [run.conclusion for run in hosted.checks_on(head)] == ["failure", "success", "success"]
+
+
 def test_a_merge_group_that_is_gone_is_cancelled(server, github, hosted):
     with github.delayed_webhooks():
         merged = hosted.open_pull("add_edge").enqueue("add_edge", base="main")
