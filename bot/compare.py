@@ -39,23 +39,26 @@ class Comparison(Struct, frozen=True):
         edits = Edits(paths, old, new)
         if not edits.touch(platform_inputs(self.profile)):
             return Change(unrendered_platform(old), unrendered_platform(new), paths, pull)
-        builders = self._installed(old, new, edits)
+        base, head = self._installed(old, new, edits)
         # Upgrades render while the options do, and then while the first rules run.
-        stage = Stage(self.old, self.new, self.renderer)
-        stage.start(builders[0].presets if builders[1:] else {}, builders[-1].presets)
-        options, skipped = builders[-1].options(edits)
-        *base, head = new.each(lambda builder: builder.explored(options, edits), builders)
-        head = replace(head, skipped=(*skipped, *head.skipped))
-        change = Change(base[0] if base else unrendered_platform(old), head, paths, pull)
+        stage = Stage(self.old, self.new, edits, self.renderer)
+        stage.start(base.presets if base else {}, head.presets)
+        options, skipped = head.options(edits)
+        before, after = new.each(
+            lambda side: side.explored(options, edits) if side else unrendered_platform(old), [base, head]
+        )
+        change = Change(before, replace(after, skipped=(*skipped, *after.skipped)), paths, pull)
         return replace(
             change, upgrade=stage.upgrade(change, self.tip), lines=release_lines(change, self.new.repository)
         )
 
-    def _installed(self, old: Layout, new: Layout, edits: Edits) -> list[PlatformBuilder]:
-        """The base's builder, if it has a platform, and the head's."""
+    def _installed(
+        self, old: Layout, new: Layout, edits: Edits
+    ) -> tuple[PlatformBuilder | None, PlatformBuilder]:
         if not has_platform(self.old, self.profile):
-            return [PlatformBuilder(new, self.renderer)]
-        if not is_known(old, self.renderer):
-            return new.each(lambda side: PlatformBuilder(side, self.renderer), [old, new])
-        base = PlatformBuilder(old, self.renderer)
-        return [base, PlatformBuilder(new, self.renderer, earlier=Earlier(base, edits))]
+            return None, PlatformBuilder(new, self.renderer)
+        if is_known(old, self.renderer):
+            base = PlatformBuilder(old, self.renderer)
+            return base, PlatformBuilder(new, self.renderer, earlier=Earlier(base, edits))
+        base, head = new.each(lambda side: PlatformBuilder(side, self.renderer), [old, new])
+        return base, head

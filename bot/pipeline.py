@@ -120,7 +120,7 @@ def profile_at(repo: Path, revision: str) -> Profile:
 
 def _loading_rules(request: CheckRequest) -> CheckRequest:
     """The rules take a tenth of a short check to import. So that is done late, or while Helm is busy."""
-    load = cache(lambda: meanwhile(partial(import_module, "bot.backports.trial")))
+    load = cache(lambda: meanwhile(partial(import_module, "rules.catalog")))
 
     def on_render(cached: bool) -> None:
         request.on_render(cached)

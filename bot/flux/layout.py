@@ -18,16 +18,14 @@ from rules.model.release import Chart, Render
 
 
 class FluxLayout(Layout):
+    # Charts are downloaded, and can change under one commit.
+    is_repeatable = False
+
     def __init__(self, tree: Tree, profile: Profile, access: Access, base: Layout | None = None) -> None:
         """`base` is the other side of a change. It is installed first, and vouches for the hosts it uses."""
         super().__init__(tree, profile)
         self._access, self._base = access, base
         self._workshop: Workshop | None = None
-
-    @property
-    def content(self) -> tuple[str, ...]:
-        """Charts are downloaded, and can change under one commit."""
-        return ()
 
     def own_setups(self) -> list[Setup]:
         clusters = entry_points(self.tree, self.profile)

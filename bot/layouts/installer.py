@@ -37,9 +37,14 @@ class Installer:
         """`unchanged` is the preset without the setup's option. Releases that come out alike are shared."""
         self._layout, self._profile = layout, layout.profile
         self._renderer, self._setup = renderer, setup
-        self._unchanged, self._known = unchanged, known
-        given = tuple(manifest(body, "") for body in (*self._profile.objects, *setup.objects))
-        self._site = layout.site(renderer, Render(given))
+        self._unchanged = unchanged
+        self._begin(known)
+
+    def _begin(self, known: Record | Precedent | None) -> None:
+        """With an empty cluster, and the root chart's render under way."""
+        self._known = known
+        given = tuple(manifest(body, "") for body in (*self._profile.objects, *self._setup.objects))
+        self._site = self._layout.site(self._renderer, Render(given))
         self._declared = Declared()
         self._ordering = Ordering()
         self._depths: dict[ReleaseKey, int] = {}
@@ -49,7 +54,7 @@ class Installer:
         self._taken_over: list[Release] = []
         self._readers: set[ReleaseKey] = set()
         self._stragglers: set[ReleaseKey] = set()
-        self._root = self._site.root(setup)
+        self._root = self._site.root(self._setup)
         self._root_render = self._site.start(self._root, [])
 
     def makes_a_difference(self) -> bool:
@@ -57,17 +62,14 @@ class Installer:
         root, plain = finished(self._root_render), self._unchanged
         return plain is None or _outcome(root) != _outcome(plain.root.render) or bool(self._setup.overrides)
 
-    def install(self) -> tuple["Installer", Played]:
-        """The installer is another one if this one took over too much."""
+    def install(self) -> Played:
         played = self._play()
-        if isinstance(self._known, Precedent) and (
+        while isinstance(self._known, Precedent) and (
             revised := self._known.revised(played, self._taken_over, self._site)
         ):
-            again = Installer(
-                self._layout, self._renderer, self._setup, unchanged=self._unchanged, known=revised
-            )
-            return again.install()
-        return self, played
+            self._begin(revised)
+            played = self._play()
+        return played
 
     def _play(self) -> Played:
         root = finished(self._root_render)
@@ -164,15 +166,10 @@ class Installer:
         return admitted
 
     def _take_over(self, plan: Plan) -> Release | None:
-        known = self._known
-        if known is None or plan.role in (Role.ROOT, Role.SPARE) or self._is_too_much(plan):
+        if self._known is None or plan.role in (Role.ROOT, Role.SPARE) or self._is_too_much(plan):
             return None
-        if isinstance(known, Record):
-            render = known.render_for(plan)
-            release = self._site.release(plan, render) if render else None
-        elif release := known.release_for(plan):
-            self._renderer.reused(self._layout.tree, release.render)
-        if release and plan.key in known.readers:
+        release = self._known.release_for(plan, self._site)
+        if release and plan.key in self._known.readers:
             self._readers.add(plan.key)
         return release
 

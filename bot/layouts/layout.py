@@ -31,15 +31,13 @@ class OptionalPackage(NamedTuple):
 
 
 class Layout(ABC):
+    # Whether an install depends on nothing but the root chart, the packages and the profile.
+    is_repeatable = True
+
     def __init__(self, tree: Tree, profile: Profile) -> None:
         self.tree = tree
         self.profile = profile
         self.files = TreeFiles(tree)
-
-    @property
-    def content(self) -> tuple[str, ...]:
-        """Names all that an install reads of the commit. Empty where it depends on more than the commit."""
-        return tuple(map(self.tree.fingerprint, (self.profile.root_chart, self.profile.packages_folder)))
 
     def setups(self) -> list[Setup]:
         """One for each preset: the repository's own, and those that the configuration adds."""

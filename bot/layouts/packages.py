@@ -41,7 +41,7 @@ class PackagesLayout(Layout):
         """`base` is the other side of a change, which has mostly read the same."""
         super().__init__(tree, profile)
         self._reader = SourceReader(tree, profile.packages_folder)
-        self._sources: dict[tuple[str, str], Source] = {}
+        self._sources: dict[tuple[bytes, str], Source] = {}
         self._declared: dict[Render, Declared] = {}
         self._base = base if isinstance(base, PackagesLayout) else self
 
@@ -106,7 +106,7 @@ class PackagesLayout(Layout):
         return sources, specs, malformed
 
     def _source(self, manifest: Manifest) -> Source:
-        key = manifest.digest, manifest.template
+        key = manifest.stored, manifest.template
         if key not in self._sources:
             known = self._base._sources.get(key)
             holds = known and self._reader.agrees_with(known)

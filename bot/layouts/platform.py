@@ -12,7 +12,7 @@ from bot.layouts.layout import Layout
 from bot.layouts.migrations import read_migrations
 from bot.layouts.options import Option, options
 from bot.layouts.packages import PackagesLayout
-from bot.layouts.precedent import Played, Precedent
+from bot.layouts.precedent import Precedent
 from bot.layouts.records import Record
 from bot.layouts.setup import Setup
 from bot.layouts.turns import in_turns
@@ -76,15 +76,14 @@ class PlatformBuilder:
         }
         records = {name: Record(layout, renderer, name) for name in self._setups}
         # All are made before any installs, so that their root charts render side by side.
-        installers = [
-            Installer(layout, renderer, setup, known=records[name] or _precedent(earlier, name))
+        self._installers = {
+            name: Installer(layout, renderer, setup, known=records[name] or _precedent(earlier, name))
             for name, setup in self._setups.items()
-        ]
-        self._installers: dict[str, Installer] = {}
-        self.played: dict[str, Played] = {}
-        for name, installed in zip(self._setups, layout.each(Installer.install, installers), strict=True):
-            self._installers[name], self.played[name] = installed
-            records[name].write(self.played[name])
+        }
+        installed = layout.each(Installer.install, list(self._installers.values()))
+        self.played = dict(zip(self._installers, installed, strict=True))
+        for name, played in self.played.items():
+            records[name].write(played)
         self.presets = {name: played.preset for name, played in self.played.items()}
 
     def plain(self) -> Platform:
@@ -115,9 +114,9 @@ class PlatformBuilder:
         plain = self.played[setup.preset]
         if not setup.overrides.keys() <= plain.preset.releases.keys():
             return None
-        known = Precedent(plain) if self._layout.content else None
+        known = Precedent(plain) if self._layout.is_repeatable else None
         installer = Installer(self._layout, self._renderer, setup, unchanged=plain.preset, known=known)
-        return installer.install()[1].preset if installer.makes_a_difference() else None
+        return installer.install().preset if installer.makes_a_difference() else None
 
     def _migrations(self) -> Migrations:
         return read_migrations(self._layout.files, self._layout.profile)

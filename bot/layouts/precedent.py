@@ -39,12 +39,12 @@ class Precedent(Struct, frozen=True):
     def readers(self) -> Set[ReleaseKey]:
         return self.played.readers
 
-    def release_for(self, plan: Plan) -> Release | None:
+    def release_for(self, plan: Plan, site: Site) -> Release | None:
         twin = self.played.preset.releases.get(plan.key)
         if twin is None or twin.failure or plan.key in self.doubted or plan.key in self.played.stragglers:
             return None
         edited = plan.chart is not None and self.is_edited(plan.chart)
-        return twin if not edited and _declared_alike(plan, twin) else None
+        return site.reused(twin) if not edited and _declared_alike(plan, twin) else None
 
     def revised(self, now: Played, taken: Iterable[Release], site: Site) -> "Precedent | None":
         """None if no release that was taken over could tell the two installs apart."""
@@ -66,27 +66,31 @@ def _declared_alike(plan: Plan, twin: Release) -> bool:
 
 
 class _Difference:
+    """What one install has and the other lacks."""
+
     def __init__(self, then: Played, now: Played, site: Site) -> None:
         self._old, self._new, self._now, self._site = then.preset, now.preset, now, site
         old, new = self._old.releases, self._new.releases
         self._come_and_gone = old.keys() ^ new.keys()
         pairs = [(old[key], each) for key, each in new.items() if old.get(key, each) is not each]
         moved = [each for pair in pairs if placing(pair[0]) != placing(pair[1]) for each in pair]
-        whole = [*moved, *(old.get(key) or new[key] for key in self._come_and_gone)]
-        self._reordered = bool(whole) or then.stragglers != now.stragglers
+        # Others may see all of such a release where they saw none of it, or the reverse.
+        wholly = [*moved, *(old.get(key) or new[key] for key in self._come_and_gone)]
+        self._is_reordered = bool(wholly) or then.stragglers != now.stragglers
         objects = [
             *_unshared(self._old.given_objects, self._new.given_objects),
             *(each for one, other in pairs for each in _unshared(one.objects, other.objects)),
-            *(each for release in whole for each in release.objects),
+            *(each for release in wholly for each in release.objects),
         ]
         self._places = {(each.kind, each.namespace, each.name) for each in objects}
+        # An empty name stands for the list of a kind.
         self._names = {(each.kind, name) for each in objects for name in (each.name, "")}
-        apis = {api for release in whole for api in release.serves}
+        apis = {api for release in wholly for api in release.serves}
         apis.update(*({*one.serves} ^ {*other.serves} for one, other in pairs))
-        self._served = {api.api_version for api in apis}
-        # Where an API does not list its kinds, its objects tell them.
-        versions = {each.api_version for each in objects}
-        self._listed = self._served | {each for each in versions if not site.apis.kinds(each)}
+        self._api_versions = {api.api_version for api in apis}
+        # Where an API does not list its kinds, a lookup is told those of its objects.
+        unlisted = {each for each in {each.api_version for each in objects} if not site.apis.kinds(each)}
+        self._with_other_kinds = self._api_versions | unlisted
 
     def reaches(self, release: Release) -> bool:
         render, namespace = release.render, release.key.namespace
@@ -94,23 +98,29 @@ class _Difference:
             return True
         if any((each.kind, each.name) in self._names for each in render.lookups):
             return True
-        if not self._listed.isdisjoint(render.listed):
+        if not self._with_other_kinds.isdisjoint(render.listed):
             return True
-        return release.key in self._now.readers and (
-            (bool(self._served) and self._site.tests_for(release, self._served))
-            or (self._reordered and self._waits_otherwise(release.key))
-        )
+        if release.key not in self._now.readers:
+            return False
+        if self._api_versions and self._site.tests_for(release, self._api_versions):
+            return True
+        return self._is_reordered and (self._comes_after_others(release.key) or self._is_held_up(release.key))
 
-    def _waits_otherwise(self, key: ReleaseKey) -> bool:
-        """Whether it comes after other releases than before, or after one that now holds it up."""
-        ordering = self._new.ordering
-        before = ordering.before(key)
-        if not before ^ self._old.ordering.before(key) <= self._come_and_gone:
-            return True
-        if ordering.in_platform(key):
-            return not (all(map(ordering.in_platform, before)) and before.isdisjoint(self._now.stragglers))
-        stragglers = before & self._now.stragglers
-        return not (before <= self._new.releases.keys() and all(map(ordering.in_platform, stragglers)))
+    def _comes_after_others(self, key: ReleaseKey) -> bool:
+        """Apart from those that only one install has, whose objects count as different anyway."""
+        return not self._old.ordering.before(key) ^ self._new.ordering.before(key) <= self._come_and_gone
+
+    def _is_held_up(self, key: ReleaseKey) -> bool:
+        """Whether it would be a straggler now, had it waited for its turn."""
+        before, in_platform = self._new.ordering.before, self._new.ordering.in_platform
+        earlier = before(key)
+        late = earlier & self._now.stragglers
+        if in_platform(key):
+            waits_in_vain = bool(late) or not all(map(in_platform, earlier))
+        else:
+            # By then, the platform's stragglers are there.
+            waits_in_vain = not (earlier <= self._new.releases.keys() and all(map(in_platform, late)))
+        return waits_in_vain or any(key in before(each) for each in earlier & self._now.readers)
 
 
 def _unshared(one: Iterable[Manifest], other: Iterable[Manifest]) -> Iterator[Manifest]:

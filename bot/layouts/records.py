@@ -8,9 +8,10 @@ from msgspec import Struct
 import rules.model
 from bot.layouts.layout import Layout
 from bot.layouts.precedent import Played
+from bot.layouts.site import Site
 from bot.render.cache import digest, source_digest
 from bot.render.renderer import Renderer
-from rules.model.release import Plan, ReleaseKey, Render
+from rules.model.release import Plan, Release, ReleaseKey
 
 
 class _Row(Struct, array_like=True):
@@ -26,7 +27,7 @@ class Record:
 
     def __init__(self, layout: Layout, renderer: Renderer, preset: str) -> None:
         self._tree, self._renderer = layout.tree, renderer
-        self._key = (content := layout.content) and digest(_code_version(), layout.profile, content, preset)
+        self._key = _key(layout, preset) if layout.is_repeatable else None
         rows = renderer.cache.get(self._key, list[_Row]) if self._key else None
         self._rows = {(row.key, row.parent): row for row in rows or ()}
         self.readers = {row.key for row in self._rows.values() if row.is_reader}
@@ -34,9 +35,10 @@ class Record:
     def __bool__(self) -> bool:
         return bool(self._rows)
 
-    def render_for(self, plan: Plan) -> Render | None:
+    def release_for(self, plan: Plan, site: Site) -> Release | None:
         row = self._rows.get((plan.key, plan.parent))
-        return self._renderer.recall(self._tree, row.entry) if row else None
+        render = self._renderer.recall(self._tree, row.entry) if row else None
+        return site.release(plan, render) if render else None
 
     def write(self, played: Played) -> None:
         # After a limit, the next run may come to something else.
@@ -51,6 +53,12 @@ class Record:
 
 def is_known(layout: Layout, renderer: Renderer) -> bool:
     return all(Record(layout, renderer, setup.preset) for setup in layout.setups())
+
+
+def _key(layout: Layout, preset: str) -> str:
+    profile = layout.profile
+    content = [layout.tree.fingerprint(each) for each in (profile.root_chart, profile.packages_folder)]
+    return digest(_code_version(), profile, content, preset)
 
 
 @cache

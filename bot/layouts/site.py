@@ -109,6 +109,11 @@ class Site:
         registered = self._profile.runtime_apis.get(plan.chart.path, ()) if plan.chart else ()
         return Release(**asdict(plan), render=render, serves=(*render.serves, *map(Api.parse, registered)))
 
+    def reused(self, release: Release) -> Release:
+        """Counts it towards this commit's output."""
+        self._renderer.reused(self._tree, release.render)
+        return release
+
     def _traits(self, plan: Plan) -> Traits:
         chart = self._chart(plan)
         traits = chart and self._renderer.traits(self._tree, chart, plan.values)

@@ -11,14 +11,14 @@ from rules.model.manifest import Manifest, text
 from rules.model.profile import Profile
 from rules.model.release import Plan, Release, ReleaseKey, Role, ValuesReference
 
-DEFINITION_KINDS = ("ApplicationDefinition", "CozystackResourceDefinition")
+_DEFINITION_KINDS = ("ApplicationDefinition", "CozystackResourceDefinition")
 INSTANCE_NAME = "example"
 
 
 def application_plans(releases: Iterable[Release], declared: Declared, profile: Profile) -> Iterator[Plan]:
     """An instance of each application in the catalogue."""
     for release in releases:
-        for kind in DEFINITION_KINDS:
+        for kind in _DEFINITION_KINDS:
             for definition in release.render.of_kind(GROUP, kind):
                 yield _instance(definition, release, declared, profile)
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bot.git.files import TreeFiles
 from bot.git.tree import Tree
+from bot.layouts.edits import Edits
 from bot.layouts.live import LiveCluster
 from bot.layouts.migrations import read_migrations
 from bot.layouts.turns import finished
@@ -46,10 +47,9 @@ def _rehearsal(started: dict[str, Started]) -> Rehearsal:
 
 
 class Stage:
-    def __init__(self, old: Tree, new: Tree, renderer: Renderer) -> None:
+    def __init__(self, old: Tree, new: Tree, edits: Edits, renderer: Renderer) -> None:
         self._old, self._new = old, new
-        self._renderer = renderer
-        self._edited = cache(lambda chart: _content(old, chart) != _content(new, chart))
+        self._edits, self._renderer = edits, renderer
         self._started: dict[str, dict[ReleaseKey, dict[str, Started]]] = {}
 
     def start(self, bases: dict[str, Preset], heads: dict[str, Preset]) -> None:
@@ -92,7 +92,7 @@ class Stage:
 
     def _differ(self, before: _Version, after: _Version) -> bool:
         inputs = [(each.chart, each.release.values, each.release.render.digests) for each in (before, after)]
-        return inputs[0] != inputs[1] or self._edited(after.chart)
+        return inputs[0] != inputs[1] or self._edits.touch(after.chart.inputs)
 
     def _start(self, base: Preset, before: _Version | None, after: _Version) -> dict[str, Started]:
         # What it waits for has been upgraded by then, and all else still runs the base.
@@ -155,10 +155,6 @@ class Stage:
             preset.profile.kubernetes_version,
             is_upgrade=is_upgrade,
         )
-
-
-def _content(tree: Tree, chart: Chart) -> list[str]:
-    return [tree.fingerprint(path) for path in chart.inputs]
 
 
 def _released(change: Change, tree: Tree) -> dict[int, str]:

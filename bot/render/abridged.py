@@ -18,6 +18,11 @@ _MARK = re.compile(rb" abridged-[0-9a-f]{40}")
 # A helper's text can be indented or parsed on its way out.
 _HELPER = re.compile(rb"\{\{-?\s*(?:define|block)\b")
 
+# Helm deletes the first, and may refuse the others although libyaml takes them. One pattern would be slower.
+_HELMS_SAY = tuple(
+    map(re.compile, (b"<no value>", b"!!", rb"\.(?i:inf|nan)\b", b"null *:", b"N(?:ull|ULL) *:", b"~ *:"))
+)
+
 
 class Abridger:
     def __init__(self) -> None:
@@ -42,7 +47,7 @@ class Abridger:
         # An action that follows may trim the space at the end.
         schema = found["lines"].rstrip()
         goes_on_in_an_action = found.end() == found.endpos
-        if len(schema) < _SHORTEST or goes_on_in_an_action:
+        if len(schema) < _SHORTEST or goes_on_in_an_action or any(each.search(schema) for each in _HELMS_SAY):
             return found[0]
         mark = f" abridged-{digest(schema)}".encode()
         self._schemas[mark] = schema

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from bot.render.abridged import Abridger
-from bot.render.stand_ins import with_stand_ins
+from bot.render.stand_ins import has_few_slow_calls, with_stand_ins
 
 # Helm refuses a chart that holds a larger file, whether or not anything reads it.
 LARGEST_FILE = 5 * 2**20
@@ -39,7 +39,8 @@ class Parcel:
     @cached_property
     def without_keys(self) -> "Parcel":
         """Itself, unless a template generates a key or hashes a password."""
-        return self._rewritten(with_stand_ins, self._abridger)
+        few = has_few_slow_calls(self._files.values())
+        return self._rewritten(with_stand_ins, self._abridger) if few else self
 
     def restored(self, output: dict[str, bytes]) -> dict[str, bytes]:
         return self._abridger.restore(output) if self._abridger else output

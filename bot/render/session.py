@@ -91,7 +91,7 @@ class Session:
             return None
         if not asked.kind:
             return self._listed(asked.api_version)
-        return [(each.stored, each.namespace) for each in self._cluster.find(*asked)]
+        return [(each.stored, each.namespace) for each in self._found(asked)]
 
     def _answer(self, path: str) -> Answer:
         if (asked := _asked(path)) is None:
@@ -102,11 +102,15 @@ class Session:
                 {"name": each, "kind": each, "namespaced": True} for each in self._listed(api_version)
             ]
             return _ok({"kind": "APIResourceList", "groupVersion": api_version, "resources": resources})
-        found = [stored(manifest) for manifest in self._cluster.find(*asked)]
+        found = [stored(manifest) for manifest in self._found(asked)]
         self.lookups.add(Lookup(*asked, found=bool(found)))
         if name:
             return _ok(found[-1]) if found else NOT_FOUND
         return _ok({"apiVersion": api_version, "kind": f"{kind}List", "items": found})
+
+    def _found(self, asked: _Question) -> list[Manifest]:
+        """In the API server's order."""
+        return sorted(self._cluster.find(*asked), key=lambda each: (each.namespace, each.name))
 
     def _listed(self, api_version: str) -> list[str]:
         # An API that is not served yet fails a real lookup, but Flux retries until it is.

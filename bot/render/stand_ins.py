@@ -1,6 +1,8 @@
 """Makes a second sample cheap. It only shows which fields vary, so its keys need not be real ones."""
 
 import re
+from collections.abc import Iterable
+from itertools import islice
 
 from bot.render.actions import STRING, rewritten
 
@@ -14,13 +16,21 @@ _KEY = _pem("RSA PRIVATE KEY")
 _STAND_INS = {
     "certificate": b'dict "Cert" %s "Key" %s' % (_pem("CERTIFICATE"), _KEY),
     "key": b"print %s" % _KEY,
+    "entry": b'printf "%s:hashed%.0s"',
     "hash": b'print "hashed "',
 }
 _SLOW_CALL = re.compile(
     rb"""`[^`]*`|'\\?"'|%s|(?<![\w.$])(?:(?P<certificate>gen(?:CA|SelfSignedCert|SignedCert)\b)"""
-    rb"""|(?P<key>genPrivateKey "rsa")|(?P<hash>(?:htpasswd|bcrypt)\b))""" % STRING.encode()
+    rb"""|(?P<key>genPrivateKey "rsa")|(?P<entry>htpasswd\b)|(?P<hash>bcrypt\b))""" % STRING.encode()
 )
+# A stand-in is twenty times as long as the call, and no limit on Helm covers that memory.
+_MOST_CALLS = 1000
 _SIGN = re.compile(rb"gen[CSP]|htpasswd|bcrypt")
+
+
+def has_few_slow_calls(files: Iterable[bytes]) -> bool:
+    calls = (call for data in files for call in _SIGN.finditer(data))
+    return next(islice(calls, _MOST_CALLS, None), None) is None
 
 
 def with_stand_ins(template: bytes) -> bytes:

@@ -23,6 +23,7 @@ from rules.model.api import Api
 # A quote in a raw string or a character starts no string.
 _STRING = re.compile(rf"""(?P<raw>`[^`]*`|'\\?"')|{STRING}""")
 _CAPABILITY = re.compile(r'APIVersions\.Has\s+"([^"\\]*)"')
+_ALL_CAPABILITIES = re.compile(r"Capabilities\b(?!\.\w)")
 _LOOKUP_KIND = re.compile(r'lookup\s+(?:"[^"]*"|\S+)\s+"(\w+)"')
 _FUNCTION = re.compile(r"(?<![\w.$])\w++(?!\.)")
 _RANDOM = re.compile(
@@ -52,8 +53,8 @@ class Traits(Struct, frozen=True):
     # It may print the time in a form that only waiting changes.
     reads_seconds: bool = False
     sees_upgrade: bool = False
-    # It runs text as a template, in which there may be a lookup that its own text does not show.
-    computes_templates: bool = False
+    # It may ask more than its text shows: it runs text as a template, or takes all capabilities at once.
+    asks_unseen: bool = False
     # It may include one of its template files in another, as for a checksum.
     calls_files: bool = False
     # It lists a mapping's keys or values in whatever order they come.
@@ -70,7 +71,7 @@ class Traits(Struct, frozen=True):
 
     @property
     def needs_api_server(self) -> bool:
-        return self.reads_cluster or self.computes_templates
+        return self.reads_cluster or self.asks_unseen
 
     def __or__(self, other: "Traits") -> "Traits":
         pairs = zip(structs.astuple(self), structs.astuple(other), strict=True)
@@ -150,7 +151,7 @@ def _traits(written: str) -> Traits:
         reads_clock=reads_clock,
         reads_seconds=bool(reads_clock and _ZONELESS.search(written)),
         sees_upgrade="IsUpgrade" in written or "IsInstall" in written,
-        computes_templates="tpl" in functions,
+        asks_unseen="tpl" in functions or _ALL_CAPABILITIES.search(code) is not None,
         calls_files=calls_files(written),
         unsorted=bool(functions & {"keys", "values"} and _UNSORTED.search(code)),
         file_reads=file_reads(written),

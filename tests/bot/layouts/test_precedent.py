@@ -6,6 +6,7 @@ import pytest
 
 from bot.layouts.layout import Layout
 from bot.layouts.site import Site
+from bot.layouts.sources import SourceReader
 from bot.reports.json import json
 from bot.reports.rendered import rendered_json
 from tests.sample import ROOT
@@ -97,7 +98,8 @@ def agrees(sample, review, monkeypatch):
     def agrees():
         taken_over = outcome()
         with monkeypatch.context() as patch:
-            patch.setattr(Layout, "content", ())
+            patch.setattr(Layout, "is_repeatable", False)
+            patch.setattr(SourceReader, "agrees_with", lambda *_: False)
             return taken_over == outcome()
 
     return agrees
@@ -136,6 +138,29 @@ def test_any_history(sample, review, agrees, seed):
         for name in (names := random.sample(sorted(EDITS), 2)):
             EDITS[name](sample)
         assert agrees(), names
+
+
+def test_a_source_whose_lists_only_change_their_order(sample, review, agrees):
+    for name in "values", "values-overlay":
+        sample.append(f"packages/system/network/{name}.yaml", f"last: {name}\n")
+    sample.template("network", "mode.yaml", "apiVersion: v1\nkind: Mode\nis: {{ .Values.last }}\n")
+    # With `keys`, the digests of the root chart's objects leave order out.
+    sample.append(PACKAGES, "# {{ keys .Values.migrations }}\n")
+    sample.commit()
+    review.platform()
+    source = f"{ROOT}/sources/network.yaml"
+    sample.replace(
+        source, "- values.yaml\n      - values-overlay.yaml", "- values-overlay.yaml\n      - values.yaml"
+    )
+    assert agrees()
+
+
+def test_two_readers_that_come_to_wait_for_each_other(sample, review, agrees):
+    ask(sample, "system/certs", "secrets")
+    sample.commit()
+    review.platform()
+    sample.depend("certs", on="dashboard")
+    assert agrees()
 
 
 def test_only_the_edited_chart_and_the_root_are_looked_up(sample, review, monkeypatch):

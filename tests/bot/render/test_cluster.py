@@ -55,3 +55,9 @@ def test_the_table_of_built_in_types_is_a_real_api_servers(kubernetes):
         if "." not in version or version.split("/")[0].endswith(".k8s.io")
     }
     assert {(api.api_version, api.kind, api.plural, api.namespaced) for api in kubernetes_apis()} == served
+
+
+def test_a_list_is_in_the_order_of_the_names(sample, evaluate):
+    for file, name in ("a.yaml", "two"), ("b.yaml", "one"):
+        sample.template("network", file, f"apiVersion: v1\nkind: Service\nmetadata: {{name: {name}}}\n")
+    assert evaluate('(first (lookup "v1" "Service" "" "").items).metadata.name') == "one"

@@ -66,12 +66,16 @@ def test_helm_does_not_get_a_schema(sample, both_ways, text):
         (CRD + "{{ if true }}\n      last: {}\n{{ end }}", ""),
         (CRD.replace("field30:", "field30: [") + "  served: true\n", ""),
         (CRD + "  served: true\n{{ nosuch }}\n", ""),
+        *(
+            (f"{CRD}      {odd}\n  a: 1\n", "")
+            for odd in ("null: {}", "b: .inf", "b: !!int c", "b: <no value>")
+        ),
         (f'{{{{ define "crd" }}}}{CRD}  a: 1{{{{ end }}}}', CHECKSUM % '"crd"'),
         (f"{CRD}  a: 1\n", CHECKSUM % '(print $.Template.BasePath "/crd.yaml")'),
         (f"{CRD}  a: 1\n", CHECKSUM % '"certs/templates/crd.yaml"'),
         ("", PROBE % f"sha256sum `\n  openAPIV3Schema:\n{FIELDS}  a: 1`"),
     ],
-    ids=["action", "goes on", "bad YAML", "bad template", "helper", "by path", "by name", "in a string"],
+    ids=lambda text: str(len(text)),
 )
 def test_a_schema_that_is_not_just_copied(sample, both_ways, text, other):
     sample.template("certs", "crd.yaml", text)
@@ -90,7 +94,7 @@ def test_a_schema_that_is_repeated_without_end_hits_the_limit(sample, review):
     [
         '(genCA "acme" 1).Cert',
         '(genCA "acme" 1 | genSignedCert "a" nil (list "a") 1).Key | b64enc',
-        'list "genCA" (htpasswd "user" "word")',
+        'list "genCA" (htpasswd "user" "word" | splitList ":")',
     ],
 )
 def test_a_second_sample_makes_no_keys(sample, both_ways, expression):
@@ -104,3 +108,8 @@ def test_a_second_sample_with_real_keys_where_the_chart_signs_with_them(sample, 
     sample.template("certs", "probe.yaml", PROBE % expression)
     first, second, third = both_ways()
     assert first == third != second
+
+
+def test_a_chart_full_of_slow_calls_gets_no_stand_ins():
+    parcel = Parcel({"templates/_unused.tpl": b"{{ %s}}" % (b"genCA " * 2000)})
+    assert parcel.without_keys is parcel
