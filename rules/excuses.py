@@ -1,4 +1,4 @@
-"""Problems that are new by the letter, but tell an author nothing about the change. They lose a level."""
+"""Problems that are new by the letter, but tell an author nothing about the change. They become notes."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -19,14 +19,14 @@ def excused(new: Cause, old: Cause | None, whole: Cause, change: Change) -> Caus
 
     def weighed(problem: Problem) -> Problem:
         if _never_reached(problem, change):
-            return problem.lowered()
+            return _noted(problem)
         if problem.level is not Level.WARNING:
             return problem
         idle = (
             renamed
             or _inherited(problem, old, change)
             or _under_a_hung_option(problem, change)
-            or _only_moved(problem, change)
+            or _older_than_its_preset(problem, change)
         )
         return _noted(problem) if idle else problem
 
@@ -107,15 +107,11 @@ def _under_a_hung_option(problem: Problem, change: Change) -> bool:
     return bool(twin and twin.unchanged and twin.lost_releases and twin.stuck - twin.unchanged.stuck)
 
 
-def _only_moved(problem: Problem, change: Change) -> bool:
-    """Whether its template came unedited from another chart, whose options the base did not try."""
-    if not (problem.preset and problem.location) or problem.preset.label in change.base.presets:
-        return False
-    path = problem.location.path
-    namesakes = [each for each in change.paths if each.endswith(f"/{path.rpartition('/')[2]}")]
-    before, after = (side.files.texts(namesakes) for side in (change.base, change.head))
-    gone = [text for each, text in before.items() if each not in after]
-    return bool(problem.preset.option) and path not in before and after.get(path) in gone
+def _older_than_its_preset(problem: Problem, change: Change) -> bool:
+    """Whether a preset that the change adds meets it in a file that the change leaves alone."""
+    preset, location = problem.preset, problem.location
+    is_new = bool(preset and change.base.presets and change.base.counterpart(preset) is None)
+    return is_new and location is not None and location.path not in change.paths
 
 
 def _place(problem: Problem) -> tuple[str, ReleaseKey, str] | None:

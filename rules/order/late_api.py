@@ -2,7 +2,8 @@
 
 Helm maps every object to its type before it applies any, so the whole release fails until the type
 is served. Flux retries, which makes this a warning, unless the provider waits for the consumer.
-Under a switch of a vendored chart it is a note.
+Under a switch of a vendored chart it is a note. A release that waits for one with the same race has none
+of its own.
 
 A release waits only for the installed components of its direct dependencies. A Package that
 installs nothing orders nothing, and breaks the chain through it.

@@ -1,5 +1,6 @@
 """What the rules of this family share: a release needs something that other releases bring."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -8,7 +9,7 @@ from msgspec import Struct
 from rules.model.location import Location
 from rules.model.platform import Platform
 from rules.model.preset import Preset
-from rules.model.release import Release, Role
+from rules.model.release import Release, ReleaseKey, Role
 from rules.order.remedy import remedy
 from rules.rule import Level, Problem, Side, Victims
 from rules.vendored import weighed
@@ -105,12 +106,24 @@ def late_needs(platform: Platform, needs: Needs) -> Iterator[Need]:
 
 def races_and_hangs(platform: Platform, needs: Needs, meanwhile: str) -> Iterator[Problem]:
     """A hang is an error. The races for one provider are one warning, since retries heal them."""
-    for need in late_needs(platform, needs):
+    late = list(late_needs(platform, needs))
+    racing: dict[tuple[Preset, ReleaseKey], set[ReleaseKey]] = defaultdict(set)
+    for need in late:
+        racing[need.preset, need.providers[0].key].add(need.consumer.key)
+    for need in late:
         if need.hangs:
             message = f"{quote(need.consumer)} needs {need.what} from {need.origin}, which waits for it."
             yield need.problem(platform, Level.ERROR, f"{message} A fresh install hangs.")
-        else:
+        elif not _behind_another(need, racing):
             message = f"{need.origin} brings {need.what}, but is not ordered first."
             yield need.problem(
                 platform, Level.WARNING, f"{message} Until it is there, {meanwhile}.", shared=True
             )
+
+
+def _behind_another(need: Need, racing: dict[tuple[Preset, ReleaseKey], set[ReleaseKey]]) -> bool:
+    """Whether it waits for a release that is not ready before the same provider is there."""
+    preset, key, provider = need.preset, need.consumer.key, need.providers[0].key
+    others = racing[preset, provider].union(racing.get((preset.unchanged or preset, provider), ()))
+    awaited = preset.ordering.awaited
+    return any(key not in awaited(each) for each in others & awaited(key) & preset.releases.keys())

@@ -1,7 +1,8 @@
 """A rendered object has the same key twice.
 
 Plain Helm keeps the last one without a word. Flux passes the output through kustomize, which
-refuses it, so the install fails. Files in `crds/` do not take that way, and get a warning.
+refuses it, so the install fails. Files in `crds/` do not take that way, and get a warning. It is
+a note under an option of a chart that the change only renames.
 
 Fails:
 
@@ -16,6 +17,9 @@ Passes:
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from rules.model.change import Change
 from rules.model.derived import kept
 from rules.model.location import dotted
 from rules.model.manifest import Manifest
@@ -30,7 +34,9 @@ from rules.words import quote
 @following_renames
 def rule(side: Side) -> Iterator[Problem]:
     for preset in side.platform.presets.values():
-        yield from _problems(preset)
+        for problem in _problems(preset):
+            moved = side.change and not side.is_base and _only_moved(problem, preset, side.change)
+            yield replace(problem, level=Level.NOTE) if moved else problem
 
 
 def _problems(preset: Preset) -> Iterator[Problem]:
@@ -50,6 +56,17 @@ def _problems(preset: Preset) -> Iterator[Problem]:
                     releases=(release.key,),
                     preset=preset,
                 )
+
+
+def _only_moved(problem: Problem, preset: Preset, change: Change) -> bool:
+    """Whether its template came unedited from another chart, whose options the base did not try."""
+    if not (preset.option and problem.location) or preset.label in change.base.presets:
+        return False
+    path = problem.location.path
+    namesakes = [each for each in change.paths if each.endswith(f"/{path.rpartition('/')[2]}")]
+    before, after = (side.files.texts(namesakes) for side in (change.base, change.head))
+    gone = [text for each, text in before.items() if each not in after]
+    return path not in before and after.get(path) in gone
 
 
 @kept

@@ -5,7 +5,7 @@ as an application's stored values, and it is an error where the new chart does n
 It is a warning where only other values are hurt: a key is renamed or refused, a type changes, an enum
 or a bound narrows, or a key with no default becomes required. A key that is dropped with no new one
 beside it that could hold its value is a note: ignoring it is what the change is for. So is a new enum
-whose members the base's description of the key lists already.
+of just the values that the base's description of the key quotes.
 
 Fails, in an application whose template now calls `fail` for `size`:
 
@@ -111,15 +111,16 @@ def _level(step: Step, old: Chart, new: Chart, loss: Narrowing, refusal: Failure
 
 
 def _has_an_heir(before: Any, after: Any, path: tuple[str, ...]) -> bool:
-    """Whether a new key beside it could hold its value. A scalar cannot hold a mapping."""
+    """Whether new keys beside it could hold its value. A mapping takes another, or is flattened."""
     old, new = (mapping(schema_at(schema, path[:-1]), "properties") for schema in (before, after))
-    types = [dig(new, key, "type") for key in new.keys() - old.keys()]
-    was_mapping = dig(old, path[-1], "type") == "object"
-    return any(not was_mapping or each in ("object", "array", None) for each in types)
+    added = new.keys() - old.keys()
+    return len(added) >= max(len(mapping(old, path[-1], "properties")), 1) or any(
+        path[-1].lower() in key.lower() or dig(new, key, "type") in ("object", "array", None) for key in added
+    )
 
 
 def _was_documented(was: Any, now: Any) -> bool:
-    return set(re.findall(r"[\w.-]*\w", text(was, "description"))).issuperset(map(str, sequence(now, "enum")))
+    return set(re.findall(r"`([^`]*)`", text(was, "description"))) == set(map(str, sequence(now, "enum")))
 
 
 def _templates(files: Files, chart: Chart) -> str:

@@ -82,7 +82,9 @@ def test_a_preset_that_mostly_hangs_already_blocks_nothing_more(sample, review):
     sample.commit()
     sample.depend("site0", on="mail")
     install(sample, "forum", "backup")
-    assert [each.level for each in review.findings(MISSING)] == [Level.WARNING, Level.NOTE]
+    under_an_option_that_lets_it_install, plain = review.findings(MISSING)
+    assert "acme.backup enabled" in under_an_option_that_lets_it_install.options
+    assert plain.level is Level.NOTE
     sample.template("dashboard", "broken.yaml", "{{ nosuch }}")
     assert review.one("render/failed").level is Level.ERROR
 
@@ -126,3 +128,12 @@ def test_a_renamed_chart_is_not_blamed_for_what_its_options_always_did(sample, r
     assert review.one("render/duplicate-key").level is Level.NOTE
     sample.append("packages/apps/store/templates/extra.yaml", "\n# Edited.\n")
     assert review.one("render/duplicate-key").level is Level.WARNING
+
+
+def test_a_new_preset_is_blamed_only_for_the_races_in_files_that_come_with_it(sample, review):
+    path = sample.template("backup", "certificate.yaml", CERTIFICATE)
+    sample.commit()
+    sample.write(f"{ROOT}/values-edge.yaml", "bundles: {enabledPackages: [acme.backup]}\n")
+    assert review.one("order/late-api").level is Level.NOTE
+    sample.append(path, "# Edited.\n")
+    assert review.one("order/late-api").level is Level.WARNING

@@ -54,6 +54,10 @@ def test_no_line_is_offered_that_would_hang_another_preset(sample, review):
 def test_many_consumers_are_one_finding_and_each_repair_is_noticed(sample, review):
     failing(sample)
     sample.template("cache-rd", "certificate.yaml", CERTIFICATE)
+    # It waits for the engine, which is not ready before the kind is there.
+    assert review.one(RULE).message.endswith("That delays `acme-engine/engine`.")
+    sample.replace(f"{ROOT}/sources/cache-application.yaml", "acme.engine", "acme.network")
+    sample.git("mv", "packages/system/engine/templates/crd.yaml", "packages/system/network/templates")
     assert "`acme-engine/engine` and `cozy-system/cache-rd`" in review.one(RULE).message
     sample.commit()
     sample.depend("cache-application", on="certs")

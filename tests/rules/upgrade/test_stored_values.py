@@ -69,7 +69,7 @@ def test_a_narrower_enum_that_keeps_the_default(sample, review):
 
 
 @pytest.mark.parametrize(
-    ("described", "level"), [("`1Gi` or `2Gi`.", Level.NOTE), ("Such as 1Gi.", Level.WARNING)]
+    ("described", "level"), [("`1Gi` or `2Gi`.", Level.NOTE), ("`1Gi`, `2Gi` or `4Gi`.", Level.WARNING)]
 )
 def test_an_enum_that_only_enforces_the_description(sample, review, described, level):
     schema(sample, description=described)
@@ -78,12 +78,20 @@ def test_an_enum_that_only_enforces_the_description(sample, review, described, l
     assert review.one(RULE).level is level
 
 
-@pytest.mark.parametrize(("new", "level"), [("version: v1", Level.NOTE), ("copy: {daily: 1}", Level.WARNING)])
-def test_a_mapping_is_not_renamed_to_a_scalar(sample, review, new, level):
-    sample.append(f"{CACHE}/values.yaml", "backup: {daily: 1}\n")
+@pytest.mark.parametrize(
+    ("new", "level"),
+    [
+        ("version: v1", Level.NOTE),
+        ("copy: {daily: 1}", Level.WARNING),
+        ("dailyBackups: 1", Level.WARNING),
+        ("daily: 1\nweekly: 1", Level.WARNING),
+    ],
+)
+def test_which_new_keys_can_take_the_place_of_a_mapping(sample, review, new, level):
+    sample.append(f"{CACHE}/values.yaml", "backup: {daily: 1, weekly: 1}\n")
     sample.append(SERVER, "# {{ .Values.backup }}\n")
     sample.commit()
-    sample.replace(f"{CACHE}/values.yaml", "backup: {daily: 1}", new)
+    sample.replace(f"{CACHE}/values.yaml", "backup: {daily: 1, weekly: 1}", new)
     sample.replace(SERVER, "# {{ .Values.backup }}\n", "")
     assert review.one(RULE).level is level
 
