@@ -22,12 +22,7 @@ def excused(new: Cause, old: Cause | None, whole: Cause, change: Change) -> Caus
             return _noted(problem)
         if problem.level is not Level.WARNING:
             return problem
-        idle = (
-            renamed
-            or _inherited(problem, old, change)
-            or _under_a_hung_option(problem, change)
-            or _older_than_its_preset(problem, change)
-        )
+        idle = renamed or _inherited(problem, old, change) or _under_a_hung_option(problem, change)
         return _noted(problem) if idle else problem
 
     return new.only([*map(weighed, new.problems)])
@@ -105,13 +100,6 @@ def _under_a_hung_option(problem: Problem, change: Change) -> bool:
     """Whether its option takes away what the rest needs at the base too, so that nobody can be using it."""
     twin = change.base.counterpart(problem.preset) if problem.preset else None
     return bool(twin and twin.unchanged and twin.lost_releases and twin.stuck - twin.unchanged.stuck)
-
-
-def _older_than_its_preset(problem: Problem, change: Change) -> bool:
-    """Whether a preset that the change adds meets it in a file that the change leaves alone."""
-    preset, location = problem.preset, problem.location
-    is_new = bool(preset and change.base.presets and change.base.counterpart(preset) is None)
-    return is_new and location is not None and location.path not in change.paths
 
 
 def _place(problem: Problem) -> tuple[str, ReleaseKey, str] | None:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bot.layouts.layout import Layout, OptionalPackage
 from bot.layouts.setup import Declared, Setup
 from rules.model.manifest import dig, text
-from rules.model.preset import Preset
+from rules.model.preset import Preset, enabling
 from rules.model.release import Chart, Render
 
 _CHART_NAME = re.compile(rb"""^name: *["']?([\w.-]+)""", re.MULTILINE)
@@ -33,7 +33,7 @@ class BundlesLayout(Layout):
 
     def switched_on(self, setup: Setup, name: str) -> Setup:
         config_map = self._config_map(self._bundle(setup), {self.profile.bundles.enable_key: name})
-        return replace(setup, objects=(config_map,), option=f"{name} enabled")
+        return replace(setup, objects=(config_map,), option=enabling(name))
 
     def optional(self, setup: Setup, preset: Preset) -> Iterator[OptionalPackage]:
         bundle = "".join(

@@ -15,7 +15,7 @@ from bot.render.manifests import manifest as make_manifest
 from bot.yaml11 import merge, nested
 from rules.model.manifest import Manifest, dig, text
 from rules.model.package import Component, Malformed, Package, Source
-from rules.model.preset import Preset
+from rules.model.preset import Preset, enabling
 from rules.model.profile import Profile
 from rules.model.release import Chart, Dependency, Plan, Render, Role, ValuesReference
 
@@ -80,7 +80,7 @@ class PackagesLayout(Layout):
         key = self.profile.options.enable_key
         enabled = dig(self.root_values(setup), *key.split("."))
         listed = [*enabled, name] if isinstance(enabled, list) else [name]
-        return replace(setup, values=merge(setup.values, nested(key, listed)), option=f"{name} enabled")
+        return replace(setup, values=merge(setup.values, nested(key, listed)), option=enabling(name))
 
     def optional(self, setup: Setup, preset: Preset) -> Iterator[OptionalPackage]:
         sources = preset.sources

@@ -131,3 +131,8 @@ class Preset(Struct, Derives, frozen=True, eq=False, kw_only=True, dict=True):
     @cached_property
     def _by_kind(self) -> dict[tuple[str, str], list[Owned]]:
         return {}
+
+
+def enabling(package: str) -> str:
+    """The option that switches an optional package on."""
+    return f"{package} enabled"

@@ -107,9 +107,9 @@ def late_needs(platform: Platform, needs: Needs) -> Iterator[Need]:
 def races_and_hangs(platform: Platform, needs: Needs, meanwhile: str) -> Iterator[Problem]:
     """A hang is an error. The races for one provider are one warning, since retries heal them."""
     late = list(late_needs(platform, needs))
-    racing: dict[tuple[Preset, ReleaseKey], set[ReleaseKey]] = defaultdict(set)
+    racing: dict[tuple[str, ReleaseKey], set[ReleaseKey]] = defaultdict(set)
     for need in late:
-        racing[need.preset, need.providers[0].key].add(need.consumer.key)
+        racing[need.preset.label, need.providers[0].key].add(need.consumer.key)
     for need in late:
         if need.hangs:
             message = f"{quote(need.consumer)} needs {need.what} from {need.origin}, which waits for it."
@@ -121,9 +121,9 @@ def races_and_hangs(platform: Platform, needs: Needs, meanwhile: str) -> Iterato
             )
 
 
-def _behind_another(need: Need, racing: dict[tuple[Preset, ReleaseKey], set[ReleaseKey]]) -> bool:
+def _behind_another(need: Need, racing: dict[tuple[str, ReleaseKey], set[ReleaseKey]]) -> bool:
     """Whether it waits for a release that is not ready before the same provider is there."""
     preset, key, provider = need.preset, need.consumer.key, need.providers[0].key
-    others = racing[preset, provider].union(racing.get((preset.unchanged or preset, provider), ()))
+    others = racing[preset.label, provider] | racing[preset.name, provider]
     awaited = preset.ordering.awaited
     return any(key not in awaited(each) for each in others & awaited(key) & preset.releases.keys())

@@ -130,10 +130,13 @@ def test_a_renamed_chart_is_not_blamed_for_what_its_options_always_did(sample, r
     assert review.one("render/duplicate-key").level is Level.WARNING
 
 
-def test_a_new_preset_is_blamed_only_for_the_races_in_files_that_come_with_it(sample, review):
-    path = sample.template("backup", "certificate.yaml", CERTIFICATE)
+def test_an_optional_package_may_need_another_that_can_be_enabled_too(sample, review):
+    add_source(sample, "mail")
     sample.commit()
-    sample.write(f"{ROOT}/values-edge.yaml", "bundles: {enabledPackages: [acme.backup]}\n")
-    assert review.one("order/late-api").level is Level.NOTE
-    sample.append(path, "# Edited.\n")
-    assert review.one("order/late-api").level is Level.WARNING
+    sample.depend("backup", on="mail")
+    assert review.one(MISSING).level is Level.WARNING
+    entry = '{{ include "package" "acme.mail" }}'
+    sample.append(
+        PACKAGES, f'{{{{ if has "acme.mail" .Values.bundles.enabledPackages }}}}{entry}{{{{ end }}}}\n'
+    )
+    assert review.one(MISSING).level is Level.NOTE

@@ -69,3 +69,12 @@ def test_a_sibling_component_gets_an_install_dependency(sample, review):
     sibling = "    - {name: issuers, path: system/backup, install: {namespace: acme-certs}}\n"
     sample.append(f"{ROOT}/sources/certs.yaml", sibling)
     assert "Add `certs` to the `install.dependsOn` of component `issuers`" in review.one(RULE).help
+
+
+def test_an_optional_package_behind_a_release_with_the_same_race_has_none(sample, review):
+    failing(sample)
+    sample.commit()
+    sample.template("backup", "certificate.yaml", CERTIFICATE)
+    assert review.one(RULE).message.endswith("This shows with `acme.backup enabled`.")
+    sample.depend("backup", on="engine")
+    assert review.findings(RULE) == []
