@@ -19,7 +19,7 @@ _MARK = re.compile(rb" abridged-[0-9a-f]{40}")
 _HELPER = re.compile(rb"\{\{-?\s*(?:define|block)\b")
 
 # Helm deletes the first, and may refuse the others although libyaml takes them. One pattern would be slower.
-_HELMS_SAY = tuple(
+_NEEDS_HELM = tuple(
     map(re.compile, (b"<no value>", b"!!", rb"\.(?i:inf|nan)\b", b"null *:", b"N(?:ull|ULL) *:", b"~ *:"))
 )
 
@@ -47,7 +47,11 @@ class Abridger:
         # An action that follows may trim the space at the end.
         schema = found["lines"].rstrip()
         goes_on_in_an_action = found.end() == found.endpos
-        if len(schema) < _SHORTEST or goes_on_in_an_action or any(each.search(schema) for each in _HELMS_SAY):
+        if (
+            len(schema) < _SHORTEST
+            or goes_on_in_an_action
+            or any(each.search(schema) for each in _NEEDS_HELM)
+        ):
             return found[0]
         mark = f" abridged-{digest(schema)}".encode()
         self._schemas[mark] = schema
