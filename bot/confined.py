@@ -25,6 +25,10 @@ class Limits(Struct, frozen=True):
     # Processor time for one chart: every run of Helm, and reading what goes in and comes out.
     chart_seconds: int = 20
 
+    def check_output(self, size: int) -> None:
+        if size > self.output_megabytes * 2**20:
+            raise self.too_much_output()
+
     def too_much_output(self) -> LimitError:
         return LimitError(f"it renders over {self.output_megabytes} MB")
 

@@ -100,11 +100,13 @@ def _is_section(expected: Any) -> bool:
 def _unknown_rules(profile: Profile) -> Iterator[Fault]:
     named: dict[Pointer, str] = {("review", "levels", pattern): pattern for pattern in profile.review.levels}
     named |= {("review", "ignore", i, "rule"): each.rule for i, each in enumerate(profile.review.ignore)}
-    for pointer, pattern in named.items():
-        # Only now, since a check loads the rules while it waits for other things.
-        from rules.catalog import RULES
+    if not named:
+        return
+    # Only now, since a check loads the rules while it waits for other things.
+    from rules.catalog import RULES
 
-        ids = [rule.id for rule in RULES]
+    ids = [rule.id for rule in RULES]
+    for pointer, pattern in named.items():
         if not any(fnmatchcase(each, pattern) for each in ids):
             families = [f"{each.partition('/')[0]}/*" for each in ids]
             nearest = get_close_matches(pattern, [*ids, *families], n=1, cutoff=0)[0]

@@ -36,8 +36,7 @@ class Abridger:
     def restore(self, output: dict[str, bytes]) -> dict[str, bytes]:
         marks = (mark for text in output.values() for mark in _MARK.findall(text))
         size = sum(map(len, output.values())) + sum(len(self._schemas.get(mark, b"")) for mark in marks)
-        if size > confined.LIMITS.output_megabytes * 2**20:
-            raise confined.LIMITS.too_much_output()
+        confined.LIMITS.check_output(size)
         return {
             name: _MARK.sub(lambda mark: self._schemas.get(mark[0], mark[0]), text)
             for name, text in output.items()

@@ -15,7 +15,7 @@ _sessions: dict[str, Session] = {}
 
 
 class _Handler(StreamRequestHandler):
-    """Helm sends only GETs. `http.server` takes longer to import and to read them than a render takes."""
+    """Helm sends only GETs. Importing `http.server` and parsing their headers would slow each check."""
 
     disable_nagle_algorithm = True
 

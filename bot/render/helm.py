@@ -101,6 +101,5 @@ class Helm(Struct, frozen=True):
 def _output(folder: Path) -> dict[str, bytes]:
     """Helm writes one folder further down, since a chart can call itself `..`."""
     paths = sorted(Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
-    if sum(path.stat().st_size for path in paths) > confined.LIMITS.output_megabytes * 2**20:
-        raise confined.LIMITS.too_much_output()
+    confined.LIMITS.check_output(sum(path.stat().st_size for path in paths))
     return {str(path.relative_to(folder)).removeprefix("in/"): path.read_bytes() for path in paths}

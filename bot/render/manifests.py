@@ -90,10 +90,10 @@ class _Parser(NamedTuple):
 
 def _bounded(made: Iterable[Manifest]) -> Parsed:
     """Aliases can make objects larger than their text."""
-    found, room = [], confined.LIMITS.output_megabytes * 2**20
+    found, size = [], 0
     for each in made:
-        if (room := room - each.size) < 0:
-            raise confined.LIMITS.too_much_output()
+        size += each.size
+        confined.LIMITS.check_output(size)
         found.append(each)
     return tuple(found)
 

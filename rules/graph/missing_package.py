@@ -52,5 +52,7 @@ def _problems(preset: Preset, platform: Platform) -> Iterator[Problem]:
 
 def _both_optional(waiter: str, missing: str, preset: Preset, platform: Platform) -> bool:
     """Whether each is enabled by name, so that whoever enables the one can enable the other."""
-    other = platform.presets.get(f"{preset.name} with {enabling(missing)}")
-    return preset.option == enabling(waiter) and other is not None and missing in other.packages
+    return preset.option == enabling(waiter) and any(
+        (other.name, other.option) == (preset.name, enabling(missing)) and missing in other.packages
+        for other in platform.presets.values()
+    )
