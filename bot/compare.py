@@ -16,7 +16,7 @@ from bot.layouts.platform import (
     platform_inputs,
     unrendered_platform,
 )
-from bot.layouts.records import is_known
+from bot.layouts.records import records_of
 from bot.layouts.upgrade import Stage
 from bot.render.renderer import Renderer
 from rules.model.change import Change, PullContext
@@ -57,7 +57,7 @@ class Comparison(Struct, frozen=True):
     ) -> tuple[PlatformBuilder | None, PlatformBuilder]:
         if not has_platform(self.old, self.profile):
             return None, PlatformBuilder(new, self.renderer)
-        if is_known(old, self.renderer):
+        if all(records_of(old, self.renderer).values()):
             base = PlatformBuilder(old, self.renderer)
             return base, PlatformBuilder(new, self.renderer, earlier=Earlier(base, edits))
         base, head = new.each(lambda side: PlatformBuilder(side, self.renderer), [old, new])

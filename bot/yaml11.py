@@ -26,6 +26,8 @@ _WORDS: dict[str, bool | None] = {
 }
 _INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0[oO]?[0-7]{1,22}|0|[1-9][0-9]{0,18})")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]{1,99}(\.[0-9]*)?)([eE][-+]?[0-9]{1,2})?")
+_NUMBER_STARTS = "0123456789+-."
+_TEXT_TAGS = None, "!", "tag:yaml.org,2002:str"
 _NO_KEY: Any = object()
 
 
@@ -82,16 +84,15 @@ def nested(dotted_key: str, value: Any) -> dict[str, Any]:
     return dict(value)
 
 
-def _plain(text: str) -> Any:
+def _typed(text: str) -> Any:
     if text in _WORDS:
         return _WORDS[text]
-    if text[0] in "0123456789+-.":
-        digits = text.replace("_", "")
-        if _INTEGER.fullmatch(digits):
-            return int(digits, 8 if re.match(r"[-+]?0[0-7]", digits) else 0)
-        if _FLOAT.fullmatch(digits):
-            number = float(digits)
-            return int(number) if number.is_integer() else number
+    digits = text.replace("_", "")
+    if _INTEGER.fullmatch(digits):
+        return int(digits, 8 if re.match(r"[-+]?0[0-7]", digits) else 0)
+    if _FLOAT.fullmatch(digits):
+        number = float(digits)
+        return int(number) if number.is_integer() else number
     return text
 
 
@@ -118,10 +119,17 @@ class _Builder(Struct):
         for event in events:
             kind = type(event)
             if kind is yaml.ScalarEvent:
-                self._scalar(event)
+                # Two events in three. A call for them would add a tenth to the time.
+                value = text = event.value
+                might_be_typed = text in _WORDS or text[0] in _NUMBER_STARTS
+                if might_be_typed and (event.implicit[0] or event.tag not in _TEXT_TAGS):
+                    value = _typed(text)
+                if event.anchor:
+                    self.anchors[event.anchor] = value, len(text) + 1, 0
+                self._add(value, event)
             elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
                 self._descend(len(self.stack) + 1, event)
-                value: Any = {} if kind is yaml.MappingStartEvent else []
+                value = {} if kind is yaml.MappingStartEvent else []
                 self.stack.append(_Open(value, event.anchor, event.start_mark.index + self.aliased))
             elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
                 self._close(event)
@@ -131,13 +139,6 @@ class _Builder(Struct):
                 self.stack, self.anchors, self.duplicates, self.deepest = [_Open([])], {}, [], 0
             elif kind is yaml.DocumentEndEvent:
                 yield Document(self.stack[0].value[0], tuple(self.duplicates))
-
-    def _scalar(self, event: Any) -> None:
-        typed = event.implicit[0] or event.tag not in (None, "!", "tag:yaml.org,2002:str")
-        value = _plain(event.value) if typed else event.value
-        if event.anchor:
-            self.anchors[event.anchor] = value, len(event.value) + 1, 0
-        self._add(value, event)
 
     def _close(self, event: Any) -> None:
         done = self.stack.pop()

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.causes import Cause, causes
 from rules.excuses import excused, fixed_once, told_once, uncovered
+from rules.focus import concerns
 from rules.model.change import Change
 from rules.model.platform import Platform
 from rules.model.release import ReleaseKey
@@ -15,6 +16,7 @@ from rules.rule import Level, Problem, Rule, Side
 
 def judge(rules: Sequence[Rule], change: Change, touched: Set[ReleaseKey]) -> tuple[Finding, ...]:
     """New and fixed findings, and the existing ones in the touched releases and files."""
+    rules = [rule for rule in rules if concerns(rule, change)]
     before, base_crashes = causes(rules, Side(change.base, change))
     after, head_crashes = causes(rules, Side(change.head, change))
     findings = list({crash.id: crash for crash in base_crashes + head_crashes}.values())

@@ -12,7 +12,7 @@ from rules.model.change import Change
 from rules.model.location import Location
 from rules.model.platform import Platform
 from rules.model.preset import Preset
-from rules.model.release import ReleaseKey
+from rules.model.release import Release, ReleaseKey
 
 
 class Level(IntEnum):
@@ -86,22 +86,37 @@ class Side(NamedTuple):
         return self.change.head if self.is_base else self.change.base
 
 
+# What a release has that the verdict on another one can depend on.
+Offer = Callable[[Release], object]
+
+
 class Rule(Struct, frozen=True):
     id: str
     page: str
     check: Callable[[Side], Iterable[Problem]]
+    # Set where it judges each of `Preset.judged` by itself. See `rules.focus`.
+    offer: Offer | None = None
 
 
-def _rule(rule_id: str, source: Callable[..., object], check: Callable[[Side], Iterable[Problem]]) -> Rule:
-    return Rule(rule_id, sys.modules[source.__module__].__doc__ or "", check)
+def _rule(
+    rule_id: str,
+    source: Callable[..., object],
+    check: Callable[[Side], Iterable[Problem]],
+    offer: Offer | None = None,
+) -> Rule:
+    return Rule(rule_id, sys.modules[source.__module__].__doc__ or "", check, offer)
 
 
-def side_rule(rule_id: str) -> Callable[[Callable[[Side], Iterable[Problem]]], Rule]:
+def side_rule(
+    rule_id: str, offer: Offer | None = None
+) -> Callable[[Callable[[Side], Iterable[Problem]]], Rule]:
     """A rule that runs on both sides, and sees a whole platform at once."""
-    return lambda check: _rule(rule_id, check, check)
+    return lambda check: _rule(rule_id, check, check, offer)
 
 
-def preset_rule(rule_id: str) -> Callable[[Callable[[Preset], Iterable[Problem]]], Rule]:
+def preset_rule(
+    rule_id: str, offer: Offer | None = None
+) -> Callable[[Callable[[Preset], Iterable[Problem]]], Rule]:
     """A rule that runs on both sides, once for each preset."""
 
     def decorate(check: Callable[[Preset], Iterable[Problem]]) -> Rule:
@@ -109,7 +124,7 @@ def preset_rule(rule_id: str) -> Callable[[Callable[[Preset], Iterable[Problem]]
             for preset in side.platform.presets.values():
                 yield from (replace(problem, preset=preset) for problem in check(preset))
 
-        return _rule(rule_id, check, each_preset)
+        return _rule(rule_id, check, each_preset, offer)
 
     return decorate
 

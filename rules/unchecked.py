@@ -22,7 +22,7 @@ def _gaps(platform: Platform) -> Iterator[Unchecked]:
 
 
 def _preset_gaps(preset: Preset) -> Iterator[Unchecked]:
-    for release in preset.judged:
+    for release in (each for each in preset.judged if each.render.omissions or each.render.failure):
         what = f"preset {preset.label}" if release.role is Role.ROOT else f"release {release}"
         yield from (Unchecked(f"part of {what}", omission) for omission in release.render.omissions)
         # An option that a chart refuses on purpose leaves nothing to check.

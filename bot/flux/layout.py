@@ -12,6 +12,7 @@ from bot.layouts.layout import Layout
 from bot.layouts.setup import Declared, Setup
 from bot.layouts.site import Site
 from bot.layouts.turns import R, T
+from bot.render.cache import Cache
 from bot.render.renderer import Renderer
 from rules.model.profile import Profile
 from rules.model.release import Chart, Render
@@ -47,5 +48,5 @@ class FluxLayout(Layout):
             self._workshop = Workshop(Files(self.tree), self.profile, renderer, self._access, hosts)
         return FluxSite(self._workshop, given)
 
-    def declared(self, root: Render) -> Declared:
+    def declared(self, root: Render, cache: Cache) -> Declared:
         return Declared()

@@ -160,7 +160,7 @@ class FluxSite(Site):
 
     def _values_cluster(self, others: Sequence[Release]) -> Cluster:
         built = [each.render for each in self._built.all.values() if each.render and not each.plan.remote]
-        return Cluster(self.apis, (), *(each.render for each in others), *built, self.given)
+        return Cluster(self.apis, (), *(each.render for each in others), *built, *self.given)
 
     def _chart(self, plan: Plan) -> Chart | None:
         return chart if isinstance(chart := self._charts.get(plan.key), Chart) else None
@@ -172,7 +172,8 @@ class FluxSite(Site):
         return replace(plan, chart=None if downloaded else chart)
 
     def _give_namespace(self, name: str) -> None:
-        self.give((manifest({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}, ""),))
+        body = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
+        self.give(Render((manifest(body, ""),)))
 
 
 def _attempt(find: Callable[[], Promise]) -> Promise | UnavailableError:

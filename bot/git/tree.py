@@ -34,7 +34,8 @@ class Tree:
         return real is not None and not self._entries[real].startswith(_FOLDER)
 
     def is_folder(self, path: str) -> bool:
-        return self.resolve(path) is not None and not self.is_file(path)
+        real = self.resolve(path)
+        return real is not None and self._entries[real].startswith(_FOLDER)
 
     def names(self, folder: str) -> list[str]:
         return self._children(real) if (real := self.resolve(folder)) else []
@@ -70,12 +71,12 @@ class Tree:
                     pending.append((f"{prefix}{name}/", target, [*above, target]))
         return files
 
-    def _reach(self, path: str) -> Iterator[tuple[str, str | None]]:
-        """The path and each link that leads on from it, with what they resolve to."""
+    def _reach(self, path: str) -> Iterator[str | None]:
+        """What the path resolves to, and each link that leads on from it."""
         pending, seen, entered = [path], {path}, set()
         for current in pending:
             target = self.resolve(current)
-            yield current, target
+            yield target
             if target and target not in entered:
                 entered.add(target)
                 links = [link for link in _below(target, self._link_paths) if link not in seen]
@@ -84,7 +85,9 @@ class Tree:
 
     def _fingerprint(self, path: str) -> str:
         """Changes whenever anything that `walk` or `read` would give for the path does."""
-        return " ".join(f"{target}:{self._oid(target)}" if target else "-" for _, target in self._reach(path))
+        if self.resolve(path) == path and not _below(path, self._link_paths):
+            return f"{path}:{self._entries[path]}"
+        return " ".join([f"{each}:{self._entries[each]}" if each else "-" for each in self._reach(path)])
 
     def _resolve(self, path: str) -> str | None:
         # Git lists nothing below a link, so a path that it lists has none on its way.

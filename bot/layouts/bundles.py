@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bot.layouts.layout import Layout, OptionalPackage
 from bot.layouts.setup import Declared, Setup
+from bot.render.cache import Cache
 from rules.model.manifest import dig, text
 from rules.model.preset import Preset, enabling
 from rules.model.release import Chart, Render
@@ -28,7 +29,7 @@ class BundlesLayout(Layout):
         ]
         return [Setup(name, Chart(root), objects=(self._config_map(name),)) for name in sorted(names)]
 
-    def declared(self, root: Render) -> Declared:
+    def declared(self, root: Render, cache: Cache) -> Declared:
         return Declared(chart_for=self._chart_for)
 
     def switched_on(self, setup: Setup, name: str) -> Setup:

@@ -1,11 +1,12 @@
 """What a change edits, for deciding which options are worth trying."""
 
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from functools import cache, cached_property
 
 from bot.git.tree import within
 from bot.layouts.layout import Layout
+from rules.model.release import Chart
 
 EVERYTHING = "."
 _CHART_TEXT = (".yaml", ".yml", ".tpl", ".json", ".txt")
@@ -22,6 +23,7 @@ class Edits:
         self._differs = cache(
             lambda path: path == EVERYTHING or old.tree.fingerprint(path) != new.tree.fingerprint(path)
         )
+        self.touch_chart: Callable[[Chart], bool] = cache(lambda chart: self.touch(chart.inputs))
         self.files, self.lines = cache(self._files), cache(self._lines)
 
     def touch(self, inputs: Iterable[str]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -21,7 +22,8 @@ from rules.model.release import Cause, Failure, Plan, Release, ReleaseKey, Rende
 
 MOST_RELEASES = 5_000
 MOST_NESTING = 8
-_ROLES = list(Role)
+_ROLES = {role: rank for rank, role in enumerate(Role)}
+_NEVER_TAKEN_OVER = Role.ROOT, Role.SPARE
 
 
 class Installer:
@@ -47,7 +49,8 @@ class Installer:
         self._site = self._layout.site(self._renderer, Render(given))
         self._declared = Declared()
         self._ordering = Ordering()
-        self._depths: dict[ReleaseKey, int] = {}
+        # Its depth, and then all else that releases are listed by.
+        self._ranks: dict[ReleaseKey, tuple[int, int, str, str]] = {}
         self._releases: dict[ReleaseKey, Release] = {}
         self._eventual: dict[ReleaseKey, Render] = {}
         self._earlier: dict[frozenset[ReleaseKey], list[Release]] = {}
@@ -73,13 +76,13 @@ class Installer:
 
     def _play(self) -> Played:
         root = finished(self._root_render)
-        self._declared = declared = self._layout.declared(root)
+        self._declared = declared = self._layout.declared(root, self._renderer.cache)
         self._site.give(declared.provided)
         self._admit([self._root])
         self._run([*declared.plans, *self._record(self._root, root)])
         platform = self._in_order()
         eventual = self._too_early(platform)
-        self._site.give(stand_in_tenant(platform, self._profile))
+        self._site.give(Render(stand_in_tenant(platform, self._profile)))
         self._run(application_plans(platform, declared, self._profile))
         self._eventual = {key: finished(render) for key, render in eventual.items()}
         return Played(self._preset(), frozenset(self._readers), frozenset(self._stragglers))
@@ -100,7 +103,7 @@ class Installer:
             packages=self._declared.packages | self._site.unresolved(self._releases),
             sources=self._declared.sources,
             malformed=(*self._declared.malformed, *sorted(self._site.malformed, key=str)),
-            given_objects=self._site.given.objects,
+            given_objects=tuple(chain.from_iterable(each.objects for each in self._site.given)),
             given_apis=self._site.apis,
             eventual=self._eventual,
             option=self._setup.option,
@@ -114,16 +117,14 @@ class Installer:
         retrying: list[Plan] = []
         in_time: set[ReleaseKey] | None = None
         while waiting or running or retrying:
-            ready = {plan.key: seen for plan in waiting if (seen := self._sees(plan)) is not None}
-            outcomes = []
-            for plan in waiting:
-                if plan.key in ready:
-                    render = self._start(plan, ready[plan.key])
-                    if isinstance(render, Future):
-                        running[render] = plan
-                    else:
-                        outcomes.append((plan, render))
-            waiting = [plan for plan in waiting if plan.key not in ready]
+            outcomes, pending, waiting = [], waiting, []
+            for plan in pending:
+                if (seen := self._sees(plan)) is None:
+                    waiting.append(plan)
+                elif isinstance(render := self._start(plan, seen), Future):
+                    running[render] = plan
+                else:
+                    outcomes.append((plan, render))
             if running and not outcomes:
                 with idle():
                     done = wait(running, return_when=FIRST_COMPLETED).done
@@ -149,24 +150,26 @@ class Installer:
 
     def _admit(self, plans: Iterable[Plan]) -> list[Plan]:
         """Gives those that are still to be rendered."""
-        admitted, pending = [], list(plans)
+        admitted, taken, pending = [], [], list(plans)
         for plan in pending:
-            if plan.key not in self._depths:
+            if plan.key not in self._ranks:
                 if override := self._setup.overrides.get(plan.key):
                     plan = replace(plan, values=merge(plan.values, override))
-                self._depths[plan.key] = self._depths[plan.parent] + 1 if plan.parent else 0
+                depth = self._ranks[plan.parent][0] + 1 if plan.parent else 0
+                self._ranks[plan.key] = depth, _ROLES[plan.role], *plan.key
                 self._ordering.add(plan)
                 if release := self._take_over(plan):
-                    self._taken_over.append(release)
+                    taken.append(release)
                     self._releases[plan.key] = release
                     pending += self._site.children(plan, release.render, self._declared)
                 else:
                     admitted.append(plan)
-        self._site.study(admitted)
+        self._taken_over += taken
+        self._site.reused(taken)
         return admitted
 
     def _take_over(self, plan: Plan) -> Release | None:
-        if self._known is None or plan.role in (Role.ROOT, Role.SPARE) or self._is_too_much(plan):
+        if self._known is None or plan.role in _NEVER_TAKEN_OVER or self._is_too_much(plan):
             return None
         release = self._known.release_for(plan, self._site)
         if release and plan.key in self._known.readers:
@@ -220,7 +223,7 @@ class Installer:
         return self._site.start(plan, seen)
 
     def _is_too_much(self, plan: Plan) -> bool:
-        return self._depths[plan.key] >= MOST_NESTING or len(self._depths) > MOST_RELEASES
+        return self._ranks[plan.key][0] >= MOST_NESTING or len(self._ranks) > MOST_RELEASES
 
     def _may_heal(self, plan: Plan, render: Render) -> bool:
         failed = render.failure is not None and render.failure.cause in (Cause.BROKEN, Cause.REFUSED)
@@ -228,16 +231,18 @@ class Installer:
 
     def _record(self, plan: Plan, render: Render) -> list[Plan]:
         """Note the outcome, and give the releases that it declares."""
-        release = self._site.release(plan, render)
+        same = self._known.twin_of(plan) if isinstance(self._known, Precedent) else None
+        release = same if same and same.render is render else self._site.release(plan, render)
         twin = self._unchanged.releases.get(plan.key) if self._unchanged else None
         self._releases[plan.key] = twin if twin and _essence(twin) == _essence(release) else release
         return [] if plan.role is Role.SPARE else self._site.children(plan, render, self._declared)
 
     def _in_order(self) -> list[Release]:
         """An order that does not depend on which render finished first."""
-        return sorted(
-            self._releases.values(), key=lambda r: (self._depths[r.key], _ROLES.index(r.role), r.key)
-        )
+        self._releases = {
+            key: self._releases[key] for key in sorted(self._releases, key=self._ranks.__getitem__)
+        }
+        return list(self._releases.values())
 
 
 def _outcome(render: Render) -> tuple[object, ...]:

@@ -13,6 +13,7 @@ from bot.git.tree import Tree
 from bot.layouts.setup import Declared, Setup
 from bot.layouts.site import Site
 from bot.layouts.turns import R, T, in_turns
+from bot.render.cache import Cache
 from bot.render.renderer import Renderer
 from bot.yaml11 import merge
 from rules.model.preset import Preset
@@ -80,7 +81,7 @@ class Layout(ABC):
         return merge(self.files.values(*setup.chart.defaults), setup.values)
 
     @abstractmethod
-    def declared(self, root: Render) -> Declared: ...
+    def declared(self, root: Render, cache: Cache) -> Declared: ...
 
     def switched_on(self, setup: Setup, name: str) -> Setup:
         """The setup with one optional package enabled."""

@@ -98,7 +98,10 @@ def _chart_switches(
         for release in preset.releases.values():
             if (chart := release.chart) and chart.path not in charts and not release.failure:
                 charts.add(chart.path)
-                for switch in dict.fromkeys(switches(chart, release.values, layout.files, edits)):
+                found = (
+                    switches(chart, release.values, layout.files, edits) if edits.touch_chart(chart) else ()
+                )
+                for switch in dict.fromkeys(found):
                     is_bundle = release.role is Role.ROOT and switch.key.startswith(
                         f"{profile.options.bundles_key}."
                     )

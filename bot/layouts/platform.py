@@ -13,7 +13,7 @@ from bot.layouts.migrations import read_migrations
 from bot.layouts.options import Option, options
 from bot.layouts.packages import PackagesLayout
 from bot.layouts.precedent import Precedent
-from bot.layouts.records import Record
+from bot.layouts.records import records_of
 from bot.layouts.setup import Setup
 from bot.layouts.turns import in_turns
 from bot.render.renderer import Renderer
@@ -74,10 +74,10 @@ class PlatformBuilder:
         self._setups = {
             setup.preset: setup for setup in layout.setups() if setup.preset in presets or not presets
         }
-        records = {name: Record(layout, renderer, name) for name in self._setups}
+        records = records_of(layout, renderer)
         # All are made before any installs, so that their root charts render side by side.
         self._installers = {
-            name: Installer(layout, renderer, setup, known=records[name] or _precedent(earlier, name))
+            name: Installer(layout, renderer, setup, known=_precedent(earlier, name) or records[name] or None)
             for name, setup in self._setups.items()
         }
         installed = layout.each(Installer.install, list(self._installers.values()))
@@ -105,7 +105,7 @@ class PlatformBuilder:
         if presets:
             presets[0] = self._installers[presets[0].name].add_spares(
                 (release for preset in presets for release in preset.judged),
-                lambda plan: edits is None or (plan.chart is not None and edits.touch(plan.chart.inputs)),
+                lambda plan: edits is None or (plan.chart is not None and edits.touch_chart(plan.chart)),
             )
         return _platform(self._layout, presets, self._migrations())
 
@@ -125,7 +125,7 @@ class PlatformBuilder:
 def _precedent(earlier: Earlier | None, preset: str) -> Precedent | None:
     if earlier is None or preset not in earlier.builder.played:
         return None
-    return Precedent(earlier.builder.played[preset], lambda chart: earlier.edits.touch(chart.inputs))
+    return Precedent(earlier.builder.played[preset], earlier.edits.touch_chart)
 
 
 def _platform(layout: Layout, presets: list[Preset], migrations: Migrations) -> Platform:

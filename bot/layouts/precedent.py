@@ -39,12 +39,15 @@ class Precedent(Struct, frozen=True):
     def readers(self) -> Set[ReleaseKey]:
         return self.played.readers
 
-    def release_for(self, plan: Plan, site: Site) -> Release | None:
+    def release_for(self, plan: Plan, _: Site) -> Release | None:
+        twin = None if plan.key in self.doubted or plan.key in self.played.stragglers else self.twin_of(plan)
+        return None if twin is None or twin.render.failure else twin
+
+    def twin_of(self, plan: Plan) -> Release | None:
+        """The release that was declared alike, with a chart that has not been edited since."""
         twin = self.played.preset.releases.get(plan.key)
-        if twin is None or twin.failure or plan.key in self.doubted or plan.key in self.played.stragglers:
-            return None
         edited = plan.chart is not None and self.is_edited(plan.chart)
-        return site.reused(twin) if not edited and _declared_alike(plan, twin) else None
+        return twin if twin and not edited and _declared_alike(plan, twin) else None
 
     def revised(self, now: Played, taken: Iterable[Release], site: Site) -> "Precedent | None":
         """None if no release that was taken over could tell the two installs apart."""
@@ -94,9 +97,10 @@ class _Difference:
 
     def reaches(self, release: Release) -> bool:
         render, namespace = release.render, release.key.namespace
-        if any((each.kind, namespace, each.name) in self._places for each in release.values_from):
-            return True
-        if any((each.kind, each.name) in self._names for each in render.lookups):
+        for each in release.values_from:
+            if (each.kind, namespace, each.name) in self._places:
+                return True
+        if render.lookups and any((each.kind, each.name) in self._names for each in render.lookups):
             return True
         if not self._with_other_kinds.isdisjoint(render.listed):
             return True
@@ -125,5 +129,7 @@ class _Difference:
 
 def _unshared(one: Iterable[Manifest], other: Iterable[Manifest]) -> Iterator[Manifest]:
     """By their text, since a digest can leave the order of words out."""
+    if one == other:
+        return iter(())
     old, new = ({(each.namespace, each.stored): each for each in side} for side in (one, other))
     return (old.get(key) or new[key] for key in old.keys() ^ new.keys())

@@ -1,15 +1,13 @@
 """Remembers which render each release of a commit's preset came to. The next change's base is this head."""
 
-from functools import cache
-from pathlib import Path
+from functools import cached_property
 
 from msgspec import Struct
 
-import rules.model
+from bot.layouts.keys import entry_key
 from bot.layouts.layout import Layout
 from bot.layouts.precedent import Played
 from bot.layouts.site import Site
-from bot.render.cache import digest, source_digest
 from bot.render.renderer import Renderer
 from rules.model.release import Plan, Release, ReleaseKey
 
@@ -22,23 +20,37 @@ class _Row(Struct, array_like=True):
     is_reader: bool
 
 
+# Presets share most plans, and so most releases. Each holds on to its plan, whose id is its key.
+Made = dict[tuple[int, str], tuple[Release | None, Plan]]
+
+
 class Record:
     """Empty for a commit that was never installed."""
 
-    def __init__(self, layout: Layout, renderer: Renderer, preset: str) -> None:
-        self._tree, self._renderer = layout.tree, renderer
+    def __init__(self, layout: Layout, renderer: Renderer, preset: str, made: Made) -> None:
+        self._renderer, self._made = renderer, made
         self._key = _key(layout, preset) if layout.is_repeatable else None
-        rows = renderer.cache.get(self._key, list[_Row]) if self._key else None
-        self._rows = {(row.key, row.parent): row for row in rows or ()}
-        self.readers = {row.key for row in self._rows.values() if row.is_reader}
+        self._rows = (renderer.cache.get(self._key, list[_Row]) if self._key else None) or []
+
+    @cached_property
+    def readers(self) -> set[ReleaseKey]:
+        return {row.key for row in self._rows if row.is_reader}
+
+    @cached_property
+    def _by_key(self) -> dict[ReleaseKey, _Row]:
+        return {row.key: row for row in self._rows}
 
     def __bool__(self) -> bool:
         return bool(self._rows)
 
     def release_for(self, plan: Plan, site: Site) -> Release | None:
-        row = self._rows.get((plan.key, plan.parent))
-        render = self._renderer.recall(self._tree, row.entry) if row else None
-        return site.release(plan, render) if render else None
+        row = self._by_key.get(plan.key)
+        if row is None or row.parent != plan.parent:
+            return None
+        if (key := (id(plan), row.entry)) not in self._made:
+            render = self._renderer.recall(row.entry)
+            self._made[key] = site.release(plan, render) if render else None, plan
+        return self._made[key][0]
 
     def write(self, played: Played) -> None:
         # After a limit, the next run may come to something else.
@@ -51,19 +63,12 @@ class Record:
             self._renderer.cache.put(self._key, rows)
 
 
-def is_known(layout: Layout, renderer: Renderer) -> bool:
-    return all(Record(layout, renderer, setup.preset) for setup in layout.setups())
+def records_of(layout: Layout, renderer: Renderer) -> dict[str, Record]:
+    made: Made = {}
+    return {setup.preset: Record(layout, renderer, setup.preset, made) for setup in layout.setups()}
 
 
 def _key(layout: Layout, preset: str) -> str:
     profile = layout.profile
     content = [layout.tree.fingerprint(each) for each in (profile.root_chart, profile.packages_folder)]
-    return digest(_code_version(), profile, content, preset)
-
-
-@cache
-def _code_version() -> str:
-    """The code that plays an install. The cache itself goes by the code that renders."""
-    layouts, model = Path(__file__).parent, Path(rules.model.__file__).parent
-    profiles = layouts.with_name("profiles")
-    return source_digest([*layouts.glob("*.py"), *model.glob("*.py"), *profiles.glob("*.*")])
+    return entry_key(profile, content, preset)

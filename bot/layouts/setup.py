@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from rules.model.manifest import Manifest
 from rules.model.package import Malformed, Package, Source
-from rules.model.release import Chart, Plan, ReleaseKey
+from rules.model.release import Chart, Plan, ReleaseKey, Render
 
 
 class Setup(Struct, frozen=True):
@@ -32,5 +31,7 @@ class Declared(Struct, frozen=True):
     sources: dict[str, Source] = {}
     plans: tuple[Plan, ...] = ()
     # Objects that the operator creates.
-    provided: tuple[Manifest, ...] = ()
+    provided: Render = field(default_factory=Render)
     malformed: tuple[Malformed, ...] = ()
+    # Each application's plan, by its definition and the key and package of the release that has that.
+    instances: dict[tuple[object, ...], Plan] = {}

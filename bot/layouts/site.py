@@ -1,7 +1,7 @@
 """Renders a planned release in a cluster that has some others."""
 
-from collections.abc import Mapping, Sequence, Set
-from concurrent.futures import Future, wait
+from collections.abc import Iterable, Mapping, Sequence, Set
+from concurrent.futures import Future
 from functools import cache
 from itertools import chain
 
@@ -11,7 +11,6 @@ from bot.git.tree import Tree
 from bot.layouts import helmreleases
 from bot.layouts.setup import Declared, Setup
 from bot.layouts.specs import MalformedError
-from bot.layouts.turns import idle
 from bot.layouts.values import UnavailableValuesError, has_values, release_values
 from bot.profiles import given_apis
 from bot.render.cluster import Cluster
@@ -19,10 +18,12 @@ from bot.render.renderer import Renderer
 from bot.render.traits import Traits
 from rules.model.api import Api
 from rules.model.location import Location
-from rules.model.manifest import Manifest
 from rules.model.package import Malformed, Package
 from rules.model.profile import Profile
 from rules.model.release import Cause, Chart, Failure, Plan, Release, ReleaseKey, Render, Role
+
+# A parent and the root.
+_NEAR = 2
 
 
 class Site:
@@ -31,10 +32,10 @@ class Site:
         self._renderer = renderer
         self.apis = given_apis(self._profile)
         # The objects that no release brings.
-        self.given = given
+        self.given: tuple[Render, ...] = (given,)
         self.malformed: list[Malformed] = []
         self._exists = cache(self._has_parts_of)
-        self._clusters: dict[tuple[object, ...], tuple[Cluster, tuple[Release, ...]]] = {}
+        self._clusters: dict[tuple[object, ...], tuple[Cluster, Sequence[Release]]] = {}
 
     def root(self, setup: Setup) -> Plan:
         key = ReleaseKey(self._profile.root_namespace, self._profile.root_release)
@@ -58,13 +59,8 @@ class Site:
         """What names something that does not exist, besides the Packages that the root declares."""
         return {}
 
-    def give(self, objects: tuple[Manifest, ...]) -> None:
-        self.given = Render(self.given.objects + objects)
-
-    def study(self, plans: Sequence[Plan]) -> None:
-        if promises := self._renderer.study(self._tree, filter(None, map(self._chart, plans))):
-            with idle():
-                wait(promises)
+    def give(self, objects: Render) -> None:
+        self.given += (objects,)
 
     def reads_cluster(self, plan: Plan) -> bool:
         return self._traits(plan).reads_cluster
@@ -80,10 +76,10 @@ class Site:
 
     def would_find_more(self, release: Release, others: Sequence[Release]) -> bool:
         """Whether another of these releases has something that it looked for in vain."""
-        wanted = [Api.parse(name) for name in release.render.unmet_capabilities]
-        missed = [each for each in release.render.lookups if each.name and not each.found]
-        if not (wanted or missed):
+        if not (release.render.unmet_capabilities or release.render.lookups):
             return False
+        wanted = map(Api.parse, release.render.unmet_capabilities)
+        missed = (each for each in release.render.lookups if each.name and not each.found)
         cluster = self._cluster(others, remote=release.remote)
         found = (cluster.find(each.api_version, each.kind, each.namespace, each.name) for each in missed)
         # Most look for what they bring themselves, such as a password.
@@ -109,10 +105,9 @@ class Site:
         registered = self._profile.runtime_apis.get(plan.chart.path, ()) if plan.chart else ()
         return Release(**asdict(plan), render=render, serves=(*render.serves, *map(Api.parse, registered)))
 
-    def reused(self, release: Release) -> Release:
-        """Counts it towards this commit's output."""
-        self._renderer.reused(self._tree, release.render)
-        return release
+    def reused(self, releases: Iterable[Release]) -> None:
+        """Counts them towards this commit's output."""
+        self._renderer.reused(self._tree, [each.render for each in releases])
 
     def _traits(self, plan: Plan) -> Traits:
         chart = self._chart(plan)
@@ -121,11 +116,12 @@ class Site:
 
     def _cluster(self, others: Sequence[Release], *, remote: bool = False) -> Cluster:
         # Every application finds the same cluster, and so does every chart that looks for nothing.
-        key = (remote, self.given, *map(id, others))
+        # A long list is the same object each time.
+        key = (remote, self.given, *map(id, others if len(others) <= _NEAR else [others]))
         if key not in self._clusters:
             here = [release for release in others if release.remote is remote]
             # It holds on to the releases, so that their ids stay theirs.
-            self._clusters[key] = Cluster(self.apis, here, Render() if remote else self.given), tuple(others)
+            self._clusters[key] = Cluster(self.apis, here, *(() if remote else self.given)), others
         return self._clusters[key][0]
 
     def _values_cluster(self, others: Sequence[Release]) -> Cluster:

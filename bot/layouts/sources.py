@@ -1,15 +1,17 @@
 """Reads a PackageSource into the model."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from msgspec import Struct, field
 
 from bot.git.tree import Tree, within
-from bot.layouts.specs import Spec, read_spec
+from bot.layouts.keys import entry_key
+from bot.layouts.specs import MalformedError, Spec, read_spec
+from bot.render.cache import Cache
 from rules.model.location import Location
 from rules.model.manifest import Manifest
-from rules.model.package import Component, MissingPath, Source, Variant
+from rules.model.package import Component, Malformed, MissingPath, Source, Variant
 from rules.model.release import Chart, ReleaseKey
 
 _SKIP_CLUSTER_VALUES = "operator.cozystack.io/skip-cozystack-values"
@@ -51,11 +53,34 @@ def artifact_name(source: str, variant: str, component: str) -> str:
 
 
 class SourceReader:
-    def __init__(self, tree: Tree, packages_folder: str) -> None:
+    def __init__(self, tree: Tree, packages_folder: str, base: "SourceReader | None" = None) -> None:
         self._tree = tree
         self._folder = packages_folder
+        # By their text. They may have been read at another commit.
+        self._known: dict[tuple[bytes, str], Source] = base._known if base else {}
+        # Each with the source itself, so that its id stays its own.
+        self._agreed: dict[int, tuple[bool, Source]] = {}
 
-    def read(self, manifest: Manifest) -> Source:
+    def read_all(
+        self, manifests: Sequence[Manifest], cache: Cache
+    ) -> tuple[dict[str, Source], list[Malformed]]:
+        texts = [(each.stored, each.template) for each in manifests]
+        stored = cache.get(key := entry_key("sources", self._folder, texts), list[Source])
+        for text, source in zip(texts, stored or (), strict=False):
+            self._known.setdefault(text, source)
+        sources, malformed = [], []
+        for text, manifest in zip(texts, manifests, strict=True):
+            known = self._known.get(text)
+            try:
+                sources.append(known if known and self.agrees_with(known) else self._read(manifest))
+                self._known[text] = sources[-1]
+            except MalformedError as error:
+                malformed.append(error.malformed)
+        if not (stored or malformed):
+            cache.put(key, sources)
+        return {each.name: each for each in sources}, malformed
+
+    def _read(self, manifest: Manifest) -> Source:
         # Of two variants with one name, the operator takes the first.
         variants: dict[str, Variant] = {}
         for spec in read_spec(manifest, SourceSpec).variants:
@@ -65,10 +90,13 @@ class SourceReader:
 
     def agrees_with(self, source: Source) -> bool:
         """Whether a source that was read at another commit lacks the same files at this one."""
-        return all(
-            each.missing_paths == self._missing_paths(each.components, each.location)
-            for each in source.variants.values()
-        )
+        if id(source) not in self._agreed:
+            variants = source.variants.values()
+            agrees = all(
+                each.missing_paths == self._missing(each.components, each.location) for each in variants
+            )
+            self._agreed[id(source)] = agrees, source
+        return self._agreed[id(source)][0]
 
     def _variant(self, spec: VariantSpec, location: Location) -> Variant:
         libraries = {
@@ -78,7 +106,7 @@ class SourceReader:
             each.name: self._component(each, libraries, location.at("components", each.name))
             for each in spec.components
         }
-        missing = self._missing_paths(components, location)
+        missing = self._missing(components, location)
         return Variant(spec.name, spec.depends_on, frozenset(libraries), components, missing, location)
 
     def _component(self, spec: ComponentSpec, libraries: dict[str, str], location: Location) -> Component:
@@ -97,22 +125,21 @@ class SourceReader:
             location=location,
         )
 
-    def _missing_paths(self, components: dict[str, Component], variant: Location) -> tuple[MissingPath, ...]:
-        return tuple(path for each in components.values() for path in self._missing(each, variant))
-
-    def _missing(self, component: Component, variant: Location) -> Iterator[MissingPath]:
-        chart = component.chart
-        if not self._tree.is_file(f"{chart.path}/Chart.yaml"):
-            yield MissingPath("chart", chart.path, component.location.at("path"))
-            return
-        for name, path in chart.libraries:
-            if not self._tree.is_folder(path):
-                yield MissingPath("library folder", path, variant.at("libraries", name))
-        for path in chart.values_files:
-            if not self._tree.is_file(path):
-                yield MissingPath(
-                    "values file", path, component.location.at("valuesFiles", posixpath.basename(path))
-                )
+    def _missing(self, components: dict[str, Component], variant: Location) -> tuple[MissingPath, ...]:
+        missing = []
+        for component in components.values():
+            chart, location = component.chart, component.location
+            if not self._tree.is_file(f"{chart.path}/Chart.yaml"):
+                missing.append(MissingPath("chart", chart.path, location.at("path")))
+                continue
+            for name, path in chart.libraries:
+                if not self._tree.is_folder(path):
+                    missing.append(MissingPath("library folder", path, variant.at("libraries", name)))
+            for path in chart.values_files:
+                if not self._tree.is_file(path):
+                    place = location.at("valuesFiles", posixpath.basename(path))
+                    missing.append(MissingPath("values file", path, place))
+        return tuple(missing)
 
     def _path(self, inside: str) -> str:
         """The cluster has only the packages folder, so a path that leaves it must name nothing."""

@@ -20,7 +20,9 @@ def application_plans(releases: Iterable[Release], declared: Declared, profile: 
     for release in releases:
         for kind in _DEFINITION_KINDS:
             for definition in release.render.of_kind(GROUP, kind):
-                yield _instance(definition, release, declared, profile)
+                if (key := (definition, release.key, release.package)) not in declared.instances:
+                    declared.instances[key] = _instance(definition, release, declared, profile)
+                yield declared.instances[key]
 
 
 def _instance(definition: Manifest, owner: Release, declared: Declared, profile: Profile) -> Plan:

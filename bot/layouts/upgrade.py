@@ -79,7 +79,8 @@ class Stage:
 
     def _start_preset(self, base: Preset, preset: Preset) -> Iterator[tuple[ReleaseKey, dict[str, Started]]]:
         for release in preset.judged:
-            was = base.releases.get(release.key)
+            if (was := base.releases.get(release.key)) is release:
+                continue
             # The root chart is the slowest to render, and every option would render it twice more.
             skipped = release.role is Role.SPARE or (release.role is Role.ROOT and preset.option)
             failed = release.failure or (was and was.failure)
@@ -92,7 +93,7 @@ class Stage:
 
     def _differ(self, before: _Version, after: _Version) -> bool:
         inputs = [(each.chart, each.release.values, each.release.render.digests) for each in (before, after)]
-        return inputs[0] != inputs[1] or self._edits.touch(after.chart.inputs)
+        return inputs[0] != inputs[1] or self._edits.touch_chart(after.chart)
 
     def _start(self, base: Preset, before: _Version | None, after: _Version) -> dict[str, Started]:
         # What it waits for has been upgraded by then, and all else still runs the base.

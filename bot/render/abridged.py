@@ -20,7 +20,10 @@ _HELPER = re.compile(rb"\{\{-?\s*(?:define|block)\b")
 
 # Helm deletes the first, and may refuse the others although libyaml takes them. One pattern would be slower.
 _NEEDS_HELM = tuple(
-    map(re.compile, (b"<no value>", b"!!", rb"\.(?i:inf|nan)\b", b"null *:", b"N(?:ull|ULL) *:", b"~ *:"))
+    map(
+        re.compile,
+        (b"<no value>", b"!!", rb"\.(?i:inf|nan)\b", b"null *:", b"N(?:ull|ULL) *:", rb"~ *:(?!\w)"),
+    )
 )
 
 

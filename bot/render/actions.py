@@ -22,6 +22,7 @@ _CALL = re.compile(
     r"(?:include(?<![\w.$]include)|template(?<![\w.$]template))"
     r'\s+(?:\\?"([^"\\]*)\\?"|(?=[$(.`])(?!.{0,200}Template\.BasePath))'
 )
+_FILE_CALL = re.compile(r'include \(print \$?\.Template\.BasePath "(/[\w./-]+)"\)')
 
 
 def actions(text: bytes) -> Iterator[str]:
@@ -41,9 +42,11 @@ def rewritten(template: bytes, *, text: Rewrite = bytes, action: Rewrite = bytes
     return b"".join([*pieces, text(template[end:])])
 
 
-def calls_files(code: str) -> bool:
-    """Whether it may run a template file as if that were a helper."""
-    return any(not name or "templates/" in name for name in _CALL.findall(code)) or "BasePath" in code
+def called_files(code: str) -> frozenset[str]:
+    """How the names end of the template files that it may run as if they were helpers."""
+    rest = _FILE_CALL.sub("", code)
+    any_file = any(not name or "templates/" in name for name in _CALL.findall(rest)) or "BasePath" in rest
+    return frozenset([""] if any_file else _FILE_CALL.findall(code))
 
 
 def calls_helpers(code: str) -> bool:
@@ -75,12 +78,12 @@ class Helpers:
         return outside
 
     def reached_by(self, roots: Iterable[str]) -> str:
-        """The roots and every helper that they can call, as one text."""
-        pieces, uncalled = ["\n".join(roots)], dict(self._bodies)
+        """The distinct actions of the roots and of every helper that they can call, as one text."""
+        pieces, uncalled = ["\n".join(dict.fromkeys(roots))], dict(self._bodies)
         for piece in pieces:
             names = _CALL.findall(piece)
             # A computed name could be any.
             for name in list(uncalled) if "" in names else names:
                 if name in uncalled:
-                    pieces.append("\n".join(uncalled.pop(name)))
+                    pieces.append("\n".join(dict.fromkeys(uncalled.pop(name))))
         return "\n".join(pieces)

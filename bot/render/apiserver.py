@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from bot.render.session import NOT_FOUND, Session
 
-_sessions: dict[str, Session] = {}
+_sessions: dict[str, Session | None] = {}
 
 
 class _Handler(StreamRequestHandler):
@@ -44,7 +44,7 @@ def _address() -> str:
 
 
 @contextmanager
-def serving(session: Session) -> Iterator[str]:
+def serving(session: Session | None) -> Iterator[str]:
     """The session's address. It is unguessable, so one chart cannot look into another's cluster."""
     token = secrets.token_hex(16)
     _sessions[token] = session

@@ -15,7 +15,7 @@ import msgspec
 from bot.errors import LimitError
 from bot.git.tree import MOST_BYTES, MOST_FILES, Tree
 from bot.render.file_reads import Prefixes, noticed_files
-from bot.render.parcel import Parcel
+from bot.render.parcel import GZIP, Parcel
 from bot.yaml11 import YamlError, load_values, merge
 from rules.model.location import Location
 from rules.model.manifest import mappings, text
@@ -80,7 +80,7 @@ class Bundle:
 
     def _unpack(self, file: File) -> Iterator[tuple[str, bytes]]:
         try:
-            plain = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(file.data, max(self._room, 1))
+            plain = zlib.decompressobj(GZIP).decompress(file.data, max(self._room, 1))
             self._room -= len(plain)
             if self._room <= 0:
                 raise LimitError(f"its files come to over {MOST_BYTES // 10**6} MB once unpacked")

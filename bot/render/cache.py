@@ -50,11 +50,8 @@ class Cache:
 
     def get(self, key: str, kind: type[T]) -> T | None:
         if key not in self._memory:
-            path = self._folder / key
             try:
-                stored = memoryview(path.read_bytes())
-                # Pruning goes by this time.
-                os.utime(path)
+                stored = memoryview(_used(f"{self._folder}/{key}"))
             except OSError:
                 return None
             if stored[:4] != _checksum(stored[4:]):
@@ -94,6 +91,18 @@ class Cache:
                 room -= max(status.st_size, 4096)
                 if room < 0:
                     path.unlink()
+
+
+def _used(path: str) -> bytes:
+    """Reads an entry and notes that for pruning. A check reads thousands, and a Path takes thrice as long."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        status = os.fstat(descriptor)
+        if time.time() - status.st_mtime > _PRUNE_EVERY_SECONDS:
+            os.utime(descriptor)
+        return os.read(descriptor, status.st_size)
+    finally:
+        os.close(descriptor)
 
 
 def _checksum(data: bytes | memoryview) -> bytes:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from bot.render.traits import Traits
@@ -19,7 +20,8 @@ class Cluster:
         self._given_apis = given_apis
         self._releases = releases
         self._given = given
-        self._with_kind: dict[tuple[str, str], list[Render]] = {}
+        # By group and kind.
+        self._brought: dict[tuple[str, str], Render] = {}
 
     def serves(self, api_version: str, kind: str = ANY_KIND) -> Api | None:
         return self._given_apis.find(api_version, kind) or self._added.find(api_version, kind)
@@ -27,7 +29,8 @@ class Cluster:
     def kinds(self, api_version: str) -> set[str]:
         """Where the API does not list its kinds, those that have an object."""
         listed = self._given_apis.kinds(api_version) | self._added.kinds(api_version)
-        objects = (manifest for render in self._renders for manifest in render.objects)
+        renders = chain((release.render for release in self._releases), self._given)
+        objects = (manifest for render in renders for manifest in render.objects)
         return listed or {manifest.kind for manifest in objects if manifest.api_version == api_version}
 
     def capabilities(self, traits: Traits) -> list[str]:
@@ -49,15 +52,13 @@ class Cluster:
     def find(self, api_version: str, kind: str, namespace: str, name: str) -> Iterator[Manifest]:
         """An empty namespace or name matches any. Hooks are left out, since most delete themselves."""
         key = api_version.rpartition("/")[0], kind
-        if (renders := self._with_kind.get(key)) is None:
-            renders = self._with_kind[key] = [each for each in self._renders if key in each.by_kind]
+        if (brought := self._brought.get(key)) is None:
+            objects = (each for release in self._releases for each in release.render.by_kind.get(key, ()))
+            brought = self._brought[key] = Render(tuple(objects))
+        renders = [each for each in (brought, *self._given) if key in each.by_kind]
         api = self.serves(api_version, kind) if renders else None
         scope = "" if api and not api.namespaced else namespace
         return (each for render in renders for each in render.matching(*key, scope, name) if not each.hooks)
-
-    @cached_property
-    def _renders(self) -> list[Render]:
-        return [*(release.render for release in self._releases), *self._given]
 
     @cached_property
     def _added(self) -> ApiSet:

@@ -15,7 +15,7 @@ from bot.render.manifests import manifests
 from bot.render.parcel import Parcel
 from bot.render.samples import Sampler
 from bot.render.session import Session
-from bot.render.steady import SteadyTexts
+from bot.render.steady import Sample, SteadyTexts
 from bot.render.traits import Traits
 from rules.model.release import ReleaseKey, Render
 from rules.model.secrets import without_values
@@ -46,12 +46,21 @@ class Job(Struct, frozen=True, dict=True):
     def answered_key(self, paths: tuple[str, ...]) -> str:
         return digest(self.key, [(path, self.session.gist(path)) for path in paths])
 
-    def run(self, helm: Helm, bundle: Bundle, cache: Cache, watch: Stopwatch) -> Render:
-        whole = bundle.parcel(self.traits.file_reads)
-        if not self.traits.calls_files and whole.abridged is not whole:
+    def quick_parcel(self, bundle: Bundle) -> Parcel:
+        return bundle.parcel(self.traits.file_reads).abridged(self.traits.called_files).with_quick_keys
+
+    def run(
+        self, helm: Helm, bundle: Bundle, cache: Cache, watch: Stopwatch, batched: Sample | None
+    ) -> Render:
+        """`batched` is what Helm has printed for it already."""
+        if batched is not None:
+            with suppress(BrokenChartError):
+                return Render(manifests([batched], bundle, self.release.namespace, cache, watch))
+        whole, quick = bundle.parcel(self.traits.file_reads), self.quick_parcel(bundle)
+        if quick is not whole:
             # A failure is explained by the chart as it is written.
             with suppress(BrokenChartError):
-                if not (render := self._render(helm, bundle, whole.abridged, cache, watch)).failure:
+                if not (render := self._render(helm, bundle, quick, cache, watch)).failure:
                     return render
         return self._render(helm, bundle, whole, cache, watch)
 

@@ -3,9 +3,10 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from threading import Lock, Semaphore
 from typing import Any
@@ -15,6 +16,7 @@ import msgspec
 from bot.confined import Stopwatch
 from bot.errors import LimitError
 from bot.git.tree import Tree
+from bot.render.batch import Batcher, is_constant
 from bot.render.bundle import BrokenChartError, Bundle
 from bot.render.cache import Cache, digest
 from bot.render.cluster import Cluster
@@ -22,6 +24,7 @@ from bot.render.helm import Helm
 from bot.render.job import Job
 from bot.render.session import Session
 from bot.render.shared_values import noticed
+from bot.render.steady import Sample
 from bot.render.traits import Traits, chart_traits, values_traits
 from rules.model.location import Location
 from rules.model.release import Cause, Chart, Failure, ReleaseKey, Render
@@ -43,6 +46,7 @@ class _Study(msgspec.Struct, frozen=True):
     traits: Traits
     # Names the files that the chart can notice, so that an edit to its tests or images renders nothing.
     content: str
+    is_constant: bool
 
 
 class Renderer:
@@ -58,13 +62,14 @@ class Renderer:
         self._slots = Semaphore(slots)
         # The other threads wait for a render that another side or preset has asked for too.
         self._pool = ThreadPoolExecutor(slots * 8, thread_name_prefix="render")
-        self._studies: dict[tuple[Tree, Chart], _Study | None] = {}
+        self._batcher = Batcher(helm, self._slots)
+        self._studies: dict[tuple[Tree, Chart], _Study | Failure] = {}
         self._bundles: dict[tuple[Tree, Chart], Bundle] = {}
         self._bundle_room = _KEPT_BUNDLE_BYTES
         self._slow_seconds: dict[Tree, float] = defaultdict(float)
         self._entries: dict[Render, str] = {}
         self._counting = Lock()
-        self._counted_renders: set[tuple[Tree, Render]] = set()
+        self._counted_renders: dict[Tree, set[Render]] = defaultdict(set)
         self._output_bytes: dict[Tree, int] = defaultdict(int)
         self._locks: dict[str, Lock] = defaultdict(Lock)
         self._limits_hit: dict[Tree, int] = defaultdict(int)
@@ -72,11 +77,6 @@ class Renderer:
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
         self.cache.prune()
-
-    def study(self, tree: Tree, charts: Iterable[Chart]) -> list[Future[_Study | Failure]]:
-        """Start to work out the traits of several charts at once, ahead of `traits`."""
-        unknown = [each for each in set(charts) if self._known_study(tree, each) is None]
-        return [self._pool.submit(self._study, tree, chart) for chart in unknown]
 
     def traits(self, tree: Tree, chart: Chart, values: dict[str, Any]) -> Traits | Failure:
         study = self._study(tree, chart)
@@ -106,58 +106,62 @@ class Renderer:
         given = msgspec.json.encode(noticed(values, traits.shared_reads), order="sorted")
         job = Job(content, traits, release, given, session, is_live=is_upgrade)
         if cached := self._cached(job):
-            return self.reused(tree, cached)
+            self.reused(tree, [cached])
+            return cached
+
         self._on_render(False)
-        return self._pool.submit(lambda: self._counted(self._render(job, tree, chart), tree))
+        if study.is_constant:
+            self._batcher.enlist(job, partial(self._bundle, tree, chart))
+        return self._pool.submit(self._rendered, job, tree, chart)
 
     def entry_of(self, render: Render) -> str | None:
         """What `recall` takes. None where Helm never ran."""
         return self._entries.get(render)
 
-    def recall(self, tree: Tree, entry: str) -> Render | None:
-        render = self._stored(entry)
-        return self.reused(tree, render) if render else None
+    def recall(self, entry: str) -> Render | None:
+        if render := self.cache.get(entry, Render):
+            self._entries[render] = entry
+        return render
 
-    def reused(self, tree: Tree, render: Render) -> Render:
-        """Counts a render that the tree's release has without asking for it."""
-        self._on_render(True)
-        return self._counted(render, tree)
+    def reused(self, tree: Tree, renders: Sequence[Render]) -> None:
+        """Counts renders that the tree's releases have without a run of Helm."""
+        for _ in renders:
+            self._on_render(True)
+        self._count(renders, tree)
 
     @property
     def has_hit_a_limit(self) -> bool:
         return any(self._limits_hit.values())
 
-    def _counted(self, render: Render, tree: Tree) -> Render:
+    def _count(self, renders: Iterable[Render], tree: Tree) -> None:
         with self._counting:
-            if (tree, render) not in self._counted_renders:
-                self._counted_renders.add((tree, render))
-                self._output_bytes[tree] += render.size
+            new = set(renders) - self._counted_renders[tree]
+            self._counted_renders[tree] |= new
+            self._output_bytes[tree] += sum(each.size for each in new)
         if self._output_bytes[tree] > MOST_OUTPUT_MEGABYTES * 2**20:
             raise LimitError(
                 f"This commit's releases and their options render over {MOST_OUTPUT_MEGABYTES} MB. "
                 "A lower options.budget tries fewer."
             )
-        return render
-
-    def _known_study(self, tree: Tree, chart: Chart) -> _Study | Failure | None:
-        if (study := self._studies.get((tree, chart))) is None:
-            study = self._studies[tree, chart] = self.cache.get(_chart_id(tree, chart), _Study)
-        return study
 
     def _study(self, tree: Tree, chart: Chart) -> _Study | Failure:
-        if study := self._known_study(tree, chart):
-            return study
+        if (study := self._studies.get((tree, chart))) is None:
+            study = self._studies[tree, chart] = self._studied(tree, chart)
+        return study
+
+    def _studied(self, tree: Tree, chart: Chart) -> _Study | Failure:
         chart_id = _chart_id(tree, chart)
-        with self._locks[chart_id], self._slots:
+        with self._locks[chart_id]:
             if study := self.cache.get(chart_id, _Study) or self._skipped(tree, chart):
                 return study
             try:
                 with self._timed(tree) as watch:
                     bundle = self._bundle(tree, chart)
                     traits = chart_traits(bundle, watch)
-                self.cache.put(
-                    chart_id, study := _Study(traits, digest(chart, bundle.noticed(traits.file_reads)))
-                )
+                    study = _Study(
+                        traits, digest(chart, bundle.noticed(traits.file_reads)), is_constant(bundle)
+                    )
+                self.cache.put(chart_id, study)
             except (BrokenChartError, LimitError) as error:
                 self.cache.remember(chart_id, study := _failure(error, chart))
             return study
@@ -194,43 +198,43 @@ class Renderer:
 
     def _cached(self, job: Job) -> Render | None:
         # Most charts look nothing up, and so have no history to read.
-        if not job.traits.looks_up and (render := self._stored(job.answered_key(()))):
+        if not job.traits.looks_up and (render := self.recall(job.answered_key(()))):
             return render
         entries = (job.answered_key(paths) for paths in self._histories(job) if paths or job.traits.looks_up)
-        return next(filter(None, map(self._stored, entries)), None)
-
-    def _stored(self, entry: str) -> Render | None:
-        if render := self.cache.get(entry, Render):
-            self._entries[render] = entry
-        return render
+        return next(filter(None, map(self.recall, entries)), None)
 
     def _histories(self, job: Job) -> Histories:
         """What earlier renders of this job looked up. One with the same answers has the same output."""
         return self.cache.get(job.key, Histories) or ((),)
 
-    def _render(self, job: Job, tree: Tree, chart: Chart) -> Render:
-        with self._locks[job.key], self._slots:
-            if render := self._cached(job):
-                return render
-            if skipped := self._skipped(tree, chart):
-                return Render(failure=skipped)
-            self._progress(f"Rendering {job.release}")
-            try:
-                with self._timed(tree) as watch:
-                    render = job.run(self._helm, self._bundle(tree, chart), self.cache, watch)
-            except (BrokenChartError, LimitError) as error:
-                render = Render(failure=_failure(error, chart))
-            # A limit may be the machine's fault, so the next run tries again.
-            limited = bool(render.failure and render.failure.cause is Cause.LIMIT)
-            keep = self.cache.remember if limited else self.cache.put
-            # A template that the chart computes can hold a lookup which its text does not show.
-            looked_up = job.traits.looks_up or job.session.lookups
-            paths = job.session.decisive(failed=bool(render.failure)) if looked_up else ()
-            keep(entry := job.answered_key(paths), render)
-            self._entries[render] = entry
-            if paths not in (histories := self._histories(job)):
-                keep(job.key, (paths, *histories)[:_LOOKUP_HISTORIES])
-            return render
+    def _rendered(self, job: Job, tree: Tree, chart: Chart) -> Render:
+        with self._locks[job.key]:
+            if not (render := self._cached(job)):
+                batched = self._batcher.output(job)
+                with self._slots:
+                    skipped = self._skipped(tree, chart)
+                    render = Render(failure=skipped) if skipped else self._render(job, tree, chart, batched)
+        self._count([render], tree)
+        return render
+
+    def _render(self, job: Job, tree: Tree, chart: Chart, batched: Sample | None) -> Render:
+        self._progress(f"Rendering {job.release}")
+        try:
+            with self._timed(tree) as watch:
+                render = job.run(self._helm, self._bundle(tree, chart), self.cache, watch, batched)
+        except (BrokenChartError, LimitError) as error:
+            render = Render(failure=_failure(error, chart))
+        # A limit may be the machine's fault, so the next run tries again.
+        limited = bool(render.failure and render.failure.cause is Cause.LIMIT)
+        keep = self.cache.remember if limited else self.cache.put
+        # A template that the chart computes can hold a lookup which its text does not show.
+        looked_up = job.traits.looks_up or job.session.lookups
+        paths = job.session.decisive(failed=bool(render.failure)) if looked_up else ()
+        keep(entry := job.answered_key(paths), render)
+        self._entries[render] = entry
+        if paths not in (histories := self._histories(job)):
+            keep(job.key, (paths, *histories)[:_LOOKUP_HISTORIES])
+        return render
 
 
 def _with_values(traits: Traits, values: dict[str, Any]) -> Traits:

@@ -63,9 +63,9 @@ class Sampler(Struct, frozen=True):
 
     def _again(self, watch: Stopwatch, number: int) -> Sample:
         real = replace(self, session=self.session.fresh())
-        outcome = replace(real, parcel=self.parcel.without_keys)._run(watch, number)
-        # The chart takes a key apart, or signs with it.
-        if outcome.error and self.parcel.without_keys is not self.parcel:
+        outcome = replace(real, parcel=self.parcel.without_hashes)._run(watch, number)
+        # The chart takes a hash apart.
+        if outcome.error and self.parcel.without_hashes is not self.parcel:
             outcome = real._run(watch, number)
         return outcome.files
 

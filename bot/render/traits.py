@@ -11,7 +11,8 @@ from contextlib import suppress
 from msgspec import Struct, structs
 
 from bot.confined import Stopwatch
-from bot.render.actions import STRING, Helpers, actions, calls_files, calls_helpers
+from bot.render.abridged import Abridger
+from bot.render.actions import STRING, Helpers, actions, called_files, calls_helpers
 from bot.render.bundle import Bundle
 from bot.render.file_reads import ANY_FILE, Prefixes, file_reads
 from bot.render.manifests import served
@@ -55,8 +56,8 @@ class Traits(Struct, frozen=True):
     sees_upgrade: bool = False
     # It may ask more than its text shows: it runs text as a template, or takes all capabilities at once.
     asks_unseen: bool = False
-    # It may include one of its template files in another, as for a checksum.
-    calls_files: bool = False
+    # The template files that it may include in another, as for a checksum, by how their names end.
+    called_files: frozenset[str] = frozenset()
     # It lists a mapping's keys or values in whatever order they come.
     unsorted: bool = False
     shared_reads: Reads = frozenset()
@@ -83,7 +84,7 @@ _ANYTHING = Traits(
     looks_up=True,
     samples=2,
     sees_upgrade=True,
-    calls_files=True,
+    called_files=frozenset([ANY_FILE]),
     shared_reads=frozenset([EVERYTHING]),
     file_reads=frozenset([ANY_FILE]),
 )
@@ -152,7 +153,7 @@ def _traits(written: str) -> Traits:
         reads_seconds=bool(reads_clock and _ZONELESS.search(written)),
         sees_upgrade="IsUpgrade" in written or "IsInstall" in written,
         asks_unseen="tpl" in functions or _ALL_CAPABILITIES.search(code) is not None,
-        calls_files=calls_files(written),
+        called_files=called_files(written),
         unsorted=bool(functions & {"keys", "values"} and _UNSORTED.search(code)),
         file_reads=file_reads(written),
     )
@@ -164,4 +165,8 @@ def _own_apis(bundle: Bundle, watch: Stopwatch) -> Iterator[Api]:
             watch.check()
             # The render reports a file that does not parse.
             with suppress(YamlError):
-                yield from (api for document in documents(file.data) for api in served(document.value))
+                yield from (
+                    api
+                    for document in documents(Abridger().abridge(file.data))
+                    for api in served(document.value)
+                )

@@ -8,7 +8,8 @@ from typing import Any
 from rules.model.location import Pointer
 from rules.model.manifest import VOLATILE
 
-_PEM = re.compile(r"(-----BEGIN [A-Z ]+-----)[\sA-Za-z0-9+/=]+(-----END [A-Z ]+-----)")
+# The kind of a key is left out, since it may be a stand-in.
+_PEM = re.compile(r"-----BEGIN (?:RSA |EC )?([A-Z ]+)-----[\sA-Za-z0-9+/=]+-----END [A-Z ]+-----")
 
 
 def masked(samples: Sequence[Any], found: list[Pointer], pointer: Pointer = ()) -> Any:
@@ -48,7 +49,7 @@ def _is_base64(value: Any) -> bool:
 
 def _masked_lines(texts: Sequence[str]) -> str:
     """One password in a configuration file must not hide edits to its other lines."""
-    samples = [_PEM.sub(r"\1 \2", text).split("\n") for text in texts]
+    samples = [_PEM.sub(r"-----BEGIN \1----- -----END \1-----", text).split("\n") for text in texts]
     if len({len(lines) for lines in samples}) > 1:
         return VOLATILE
     return "\n".join(

@@ -35,7 +35,7 @@ def rule(change: Change) -> Iterator[Problem]:
     crds = {
         (old.digest, new.digest): (key, old, new)
         for pair in preset_pairs(change)
-        for key, before, after in pair.releases()
+        for key, before, after in pair.changed
         for old, new in changed_objects(before, after)
         if old and new and new.kind == CRD[1]
     }

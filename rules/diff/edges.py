@@ -59,8 +59,9 @@ def _rewired(preset: Preset | None, other: Preset | None) -> Iterator[Package]:
             yield package
 
 
-def _packages(platform: Platform) -> Iterator[Package]:
-    return (package for preset in platform.plain_presets for package in preset.packages.values())
+def _packages(platform: Platform) -> Iterable[Package]:
+    """Presets share most."""
+    return {id(each): each for preset in platform.plain_presets for each in preset.packages.values()}.values()
 
 
 def _releases(platform: Platform) -> Iterator[Release]:

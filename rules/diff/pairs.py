@@ -37,15 +37,12 @@ class PresetPair(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def unlike(self) -> list[Twins]:
         """Those that are declared or rendered differently, or that one side lacks."""
-        return [(key, old, new) for key, old, new in self.twins if not alike(old, new)]
+        return [(key, old, new) for key, old, new in self.twins if old is not new and not alike(old, new)]
 
     @cached_property
     def changed(self) -> list[Twins]:
-        """The few of `releases` that a comparison has to look at."""
+        """The few that a comparison has to look at."""
         return list(self.visible(self.unlike))
-
-    def releases(self) -> Iterator[Twins]:
-        return self.visible(self.twins)
 
     def visible(self, twins: Iterable[Twins]) -> Iterator[Twins]:
         """In order, and without those that did not render, of which nothing can be said."""

@@ -17,6 +17,7 @@ Passes:
 
 from collections.abc import Iterator
 
+from rules import offers
 from rules.diff import touched_releases
 from rules.graph.waiting import Edge, Wait, Waiters, endless, has_own_packages, package_waits, release_waits
 from rules.model.change import Change
@@ -30,7 +31,7 @@ from rules.words import quote
 _WAITS = {"Packages": package_waits, "Releases": release_waits}
 
 
-@side_rule("graph/cycle")
+@side_rule("graph/cycle", offers.releases)
 def rule(side: Side) -> Iterator[Problem]:
     if not (knots := _knots(side.platform)) or (side.change and _leaves_knots_alone(side.change)):
         return

@@ -16,6 +16,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from rules import offers
 from rules.graph.waiting import has_own_packages
 from rules.model.location import Location
 from rules.model.package import Package, Variant
@@ -33,14 +34,16 @@ class Unknown(NamedTuple):
     shared: bool = False
 
 
-@side_rule("graph/unknown-reference")
+@side_rule("graph/unknown-reference", offers.nothing)
 def rule(side: Side) -> Iterator[Problem]:
     for preset in filter(has_own_packages, side.platform.presets.values()):
         for package in preset.packages.values():
             for unknown in _in_package(package, preset):
                 yield _problem(unknown, package.name, Level.ERROR, preset)
     # Every preset renders the same sources, but its root chart may have failed.
-    for preset in [each for each in side.platform.plain_presets if each.sources][:1]:
+    for preset in [each for each in side.platform.plain_presets if each.sources and has_own_packages(each)][
+        :1
+    ]:
         for source in preset.sources.values():
             for variant in source.variants.values():
                 for unknown in _in_variant(variant, variant.depends_on, preset):

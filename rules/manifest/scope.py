@@ -24,6 +24,7 @@ class Scope:
         self._unchanged_crds: set[str] = set()
         # None where any release's references may resolve differently.
         self._charts: set[str] | None = None
+        self._followed: dict[Preset, list[Release]] = {}
         # What the validator has found, which both sides share.
         self.faults: dict[tuple[str, ...], list[Fault]] = {}
         if change:
@@ -40,9 +41,14 @@ class Scope:
     def has(self, release: Release) -> bool:
         return self.everything or release.key in self._releases
 
-    def follows(self, release: Release) -> bool:
-        """Whether what its objects name can give a finding that is listed."""
-        return self._charts is None or _chart_path(release) in self._charts
+    def followed(self, preset: Preset) -> list[Release]:
+        """Those for which what their objects name can give a finding that is listed."""
+        if preset not in self._followed:
+            charts = self._charts
+            self._followed[preset] = [
+                each for each in preset.judged if charts is None or _chart_path(each) in charts
+            ]
+        return self._followed[preset]
 
     def objects(self, preset: Preset) -> Iterator[tuple[Release, Manifest]]:
         """Those of each release that differs, and those whose CRD differs."""

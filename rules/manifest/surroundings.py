@@ -99,7 +99,7 @@ def installed(side: Side) -> Iterator[tuple[Surroundings, Release]]:
     """Each release whose name is real and whose output is whole, so that its references can be followed."""
     scope = scope_of(side)
     for around in surroundings(side):
-        for release in filter(scope.follows, around.preset.judged):
+        for release in scope.followed(around.preset):
             if release.role is not Role.SPARE and not around.preset.unseen(release.key):
                 yield around, release
 

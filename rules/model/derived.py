@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Self, TypeVar, cast
+from typing import Self, TypeVar
 
 S = TypeVar("S")
 T = TypeVar("T")
 
 
 def _derived(make: Callable[[S], T], subject: S) -> T:
-    results = subject.__dict__.setdefault("_derived", {})
+    results: dict[object, T] = subject.__dict__.setdefault("_derived", {})
     if make not in results:
         results[make] = make(subject)
-    return cast(T, results[make])
+    return results[make]
 
 
 class Derives:

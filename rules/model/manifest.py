@@ -25,7 +25,7 @@ class ObjectId(NamedTuple):
         return f"{self.kind} {self.namespace}/{self.name}" if self.namespace else f"{self.kind} {self.name}"
 
 
-class Manifest(Struct, frozen=True, eq=False, dict=True):
+class Manifest(Struct, frozen=True, eq=False, dict=True, array_like=True, omit_defaults=True):
     """The fields here are cheap to read; `body` decodes the whole object on first use."""
 
     api_version: str

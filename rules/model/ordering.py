@@ -5,11 +5,13 @@ from collections.abc import Iterable
 
 from rules.model.release import Plan, ReleaseKey, Role
 
+_FROM_THE_ROOT = Role.ROOT, Role.INSTALLED
+
 
 class Ordering:
     def __init__(self, plans: Iterable[Plan] = ()) -> None:
         self._plans: dict[ReleaseKey, Plan] = {}
-        self._waits_for: dict[ReleaseKey, set[ReleaseKey]] = defaultdict(set)
+        self._nested: dict[ReleaseKey, list[ReleaseKey]] = defaultdict(list)
         self._platform: set[ReleaseKey] = set()
         self._known: dict[ReleaseKey, frozenset[ReleaseKey]] = {}
         for plan in plans:
@@ -19,13 +21,12 @@ class Ordering:
         """Parents must be added before their children."""
         self._known.clear()
         self._plans[plan.key] = plan
-        self._waits_for[plan.key].update(dependency.target for dependency in plan.depends_on)
-        if plan.role is Role.NESTED and plan.parent:
-            self._waits_for[plan.parent].add(plan.key)
-        if plan.role in (Role.ROOT, Role.INSTALLED) or (
-            plan.role is Role.NESTED and plan.parent in self._platform
-        ):
+        if plan.role in _FROM_THE_ROOT:
             self._platform.add(plan.key)
+        elif plan.parent and plan.role is Role.NESTED:
+            self._nested[plan.parent].append(plan.key)
+            if plan.parent in self._platform:
+                self._platform.add(plan.key)
 
     def in_platform(self, key: ReleaseKey) -> bool:
         """Whether a fresh install has this release before any tenant does anything."""
@@ -53,5 +54,7 @@ class Ordering:
         reached: set[ReleaseKey] = set()
         while frontier:
             reached |= frontier
-            frontier = set().union(*(self._waits_for.get(key, ()) for key in frontier)) - reached
+            plans = filter(None, map(self._plans.get, frontier))
+            awaited = {dependency.target for plan in plans for dependency in plan.depends_on}
+            frontier = awaited.union(*filter(None, map(self._nested.get, frontier))) - reached
         return reached

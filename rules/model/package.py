@@ -1,5 +1,6 @@
 """Packages, and the sources that say what each one installs."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -44,7 +45,7 @@ class Source(Struct, frozen=True):
     location: Location
 
 
-class Package(Struct, frozen=True):
+class Package(Struct, frozen=True, dict=True):
     name: str
     variant_name: str
     # None where the source or the variant does not exist.
@@ -56,7 +57,7 @@ class Package(Struct, frozen=True):
     disabled: frozenset[str]
     location: Location
 
-    @property
+    @cached_property
     def releases(self) -> tuple[ReleaseKey, ...]:
         components = self.variant.components.values() if self.variant else ()
         return tuple(each.release for each in components if each.release and each.name not in self.disabled)

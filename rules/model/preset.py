@@ -39,6 +39,7 @@ class Preset(Struct, Derives, frozen=True, eq=False, kw_only=True, dict=True):
     eventual: dict[ReleaseKey, Render]
     # Set where this is `unchanged` with one option flipped. Its faults are warnings at most.
     option: str | None = None
+    # A preset that has the same problems in the releases that the two share.
     unchanged: "Preset | None" = None
 
     @property
@@ -81,7 +82,7 @@ class Preset(Struct, Derives, frozen=True, eq=False, kw_only=True, dict=True):
     def stuck(self) -> frozenset[str]:
         """The Packages that wait, directly or not, for one that is missing."""
         ready = {name for name, package in self.packages.items() if package.variant}
-        while blocked := {name for name in ready if not self.packages[name].depends_on.keys() <= ready}:
+        while blocked := {name for name in ready if not ready.issuperset(self.packages[name].depends_on)}:
             ready -= blocked
         return frozenset(self.packages.keys() - ready)
 

@@ -48,7 +48,7 @@ class Lookup(Struct, frozen=True, order=True):
     found: bool
 
 
-class Render(Struct, frozen=True, eq=False, dict=True):
+class Render(Struct, frozen=True, eq=False, dict=True, omit_defaults=True):
     objects: tuple[Manifest, ...] = ()
     failure: Failure | None = None
     lookups: tuple[Lookup, ...] = ()
@@ -73,13 +73,13 @@ class Render(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def by_kind(self) -> dict[tuple[str, str], list[Manifest]]:
-        by_kind = defaultdict(list)
+        by_kind: dict[tuple[str, str], list[Manifest]] = {}
         for manifest in self.objects:
-            by_kind[manifest.group, manifest.kind].append(manifest)
-        return dict(by_kind)
+            by_kind.setdefault((manifest.group, manifest.kind), []).append(manifest)
+        return by_kind
 
-    def of_kind(self, group: str, kind: str) -> list[Manifest]:
-        return [*self.by_kind.get((group, kind), ())]
+    def of_kind(self, group: str, kind: str) -> Sequence[Manifest]:
+        return self.by_kind.get((group, kind), ())
 
     def matching(self, group: str, kind: str, namespace: str, name: str) -> Sequence[Manifest]:
         """An empty namespace or name matches any."""

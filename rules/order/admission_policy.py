@@ -18,6 +18,7 @@ Passes: the same, in a release that does.
 from collections.abc import Iterator
 from itertools import product
 
+from rules import offers
 from rules.model.fields import strings
 from rules.model.manifest import mappings
 from rules.model.preset import Preset
@@ -31,7 +32,7 @@ from rules.words import quote
 _RULES = ("spec", "matchConstraints", "resourceRules")
 
 
-@side_rule("order/admission-policy")
+@side_rule("order/admission-policy", offers.types)
 def rule(side: Side) -> Iterator[Problem]:
     for need in late_needs(side.platform, _needs):
         message = (

@@ -19,6 +19,7 @@ Passes:
 
 from collections.abc import Iterator
 
+from rules import offers
 from rules.model.hooks import at_install
 from rules.model.preset import Preset
 from rules.model.release import Release
@@ -28,7 +29,7 @@ from rules.rule import Problem, Side, side_rule
 from rules.words import quote
 
 
-@side_rule("order/late-api")
+@side_rule("order/late-api", offers.types)
 def rule(side: Side) -> Iterator[Problem]:
     return races_and_hangs(side.platform, _needs, "the install fails and Flux retries")
 

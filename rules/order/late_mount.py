@@ -15,6 +15,7 @@ Passes: the same, with a `dependsOn` on that release, or with `optional: true`.
 from collections import defaultdict
 from collections.abc import Iterator
 
+from rules import offers
 from rules.model.derived import kept
 from rules.model.hooks import at_install, comes_after_hook, holds_back_install
 from rules.model.manifest import Manifest
@@ -29,7 +30,7 @@ from rules.words import quote
 _WORKLOAD_KINDS = {kind for _, kind in BUILT_IN_WORKLOADS}
 
 
-@side_rule("order/late-mount")
+@side_rule("order/late-mount", offers.mountables)
 def rule(side: Side) -> Iterator[Problem]:
     yield from races_and_hangs(side.platform, _needs, "pods cannot start")
     for preset in side.platform.presets.values():

@@ -13,6 +13,7 @@ Passes: the same, with a `dependsOn` on `acme.engine`.
 
 from collections.abc import Iterator
 
+from rules import offers
 from rules.model.preset import Preset
 from rules.model.release import Release
 from rules.order.namespaces import creators, foreign_objects
@@ -21,7 +22,7 @@ from rules.rule import Problem, Side, side_rule
 from rules.words import quote
 
 
-@side_rule("order/late-namespace")
+@side_rule("order/late-namespace", offers.types_or_namespaces)
 def rule(side: Side) -> Iterator[Problem]:
     return races_and_hangs(side.platform, _needs, "the install fails and Flux retries")
 

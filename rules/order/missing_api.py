@@ -23,6 +23,7 @@ Passes:
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from rules import offers
 from rules.model.hooks import at_install
 from rules.model.manifest import Manifest
 from rules.model.platform import Platform
@@ -35,7 +36,7 @@ from rules.vendored import weighed
 from rules.words import listing, quote
 
 
-@side_rule("order/missing-api")
+@side_rule("order/missing-api", offers.types)
 def rule(side: Side) -> Iterator[Problem]:
     for preset in side.platform.presets.values():
         # Switching a bundle off changes none of the releases that are left, so then all are looked at.

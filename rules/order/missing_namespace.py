@@ -16,6 +16,7 @@ Passes:
 
 from collections.abc import Iterator
 
+from rules import offers
 from rules.model.manifest import Manifest
 from rules.model.preset import Preset
 from rules.model.release import Release
@@ -26,7 +27,7 @@ from rules.vendored import weighed
 from rules.words import quote
 
 
-@side_rule("order/missing-namespace")
+@side_rule("order/missing-namespace", offers.types_or_namespaces)
 def rule(side: Side) -> Iterator[Problem]:
     for preset in side.platform.presets.values():
         for release in consumers(preset, everything=preset.lost_releases) if preset.complete else ():

@@ -17,6 +17,7 @@ Passes:
 
 from collections.abc import Iterator
 
+from rules import offers
 from rules.model.hooks import before_install
 from rules.model.manifest import Manifest
 from rules.model.preset import Preset
@@ -27,7 +28,7 @@ from rules.rule import Level, Problem, preset_rule
 from rules.words import quote
 
 
-@preset_rule("order/own-api")
+@preset_rule("order/own-api", offers.types)
 def rule(preset: Preset) -> Iterator[Problem]:
     for release in consumers(preset):
         for manifest in custom_resources(preset, release) if release.serves else ():

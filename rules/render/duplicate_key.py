@@ -19,6 +19,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from rules import offers
 from rules.model.change import Change
 from rules.model.derived import kept
 from rules.model.location import dotted
@@ -30,7 +31,7 @@ from rules.rule import Level, Problem, Side, side_rule
 from rules.words import quote
 
 
-@side_rule("render/duplicate-key")
+@side_rule("render/duplicate-key", offers.nothing)
 @following_renames
 def rule(side: Side) -> Iterator[Problem]:
     for preset in side.platform.presets.values():

@@ -77,7 +77,7 @@ def _moves(change: Change) -> Iterator[Move]:
     for pair in preset_pairs(change):
         if pair.new is None:
             continue
-        for key, old, new in pair.releases():
+        for key, old, new in pair.changed:
             # A release that only reaches one more preset brings no new pods.
             if new is None or new.role is Role.SPARE or (old is None and key in installed):
                 continue

@@ -18,6 +18,7 @@ Passes: the same label under `preferredDuringSchedulingIgnoredDuringExecution`.
 
 from collections.abc import Iterator
 
+from rules import offers
 from rules.model.declarations import waits_for_pods
 from rules.model.hooks import at_install_or_upgrade
 from rules.model.pods import is_awaited
@@ -29,7 +30,7 @@ from rules.scheduling.workloads import Workload, at_risk
 from rules.words import listing, quote
 
 
-@preset_rule("scheduling/no-node")
+@preset_rule("scheduling/no-node", offers.releases)
 def rule(preset: Preset) -> Iterator[Problem]:
     pools = nodes(preset)
     for workload in at_risk(preset):

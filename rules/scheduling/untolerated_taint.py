@@ -19,6 +19,7 @@ Passes: the same, with
 
 from collections.abc import Iterator
 
+from rules import offers
 from rules.model.preset import Preset
 from rules.rule import Level, Problem, preset_rule
 from rules.scheduling.nodes import Node, nodes, toleration_lines
@@ -26,7 +27,7 @@ from rules.scheduling.workloads import Workload, at_risk
 from rules.words import listing
 
 
-@preset_rule("scheduling/untolerated-taint")
+@preset_rule("scheduling/untolerated-taint", offers.nothing)
 def rule(preset: Preset) -> Iterator[Problem]:
     pools = nodes(preset)
     for workload in at_risk(preset):

@@ -89,27 +89,54 @@ def test_a_schema_that_is_repeated_without_end_hits_the_limit(sample, review):
     assert (finding.level, "renders over 32 MB" in finding.message) == (Level.ERROR, True)
 
 
+def test_a_schema_beside_a_checksum_of_another_file(sample, both_ways):
+    sample.template("certs", "crd.yaml", f"{CRD}  link: 'page#:~:text=a'\n")
+    sample.template("certs", "other.yaml", CHECKSUM % '(print $.Template.BasePath "/controller.yaml")')
+    assert not any(b"field7" in each for each in both_ways())
+
+
 @pytest.mark.parametrize(
     "expression",
     [
         '(genCA "acme" 1).Cert',
-        '(genCA "acme" 1 | genSignedCert "a" nil (list "a") 1).Key | b64enc',
-        'list "genCA" (htpasswd "user" "word" | splitList ":")',
+        '(genCA (print "a|" ")") (1 | int)).Key',
+        '(genSignedCert "a" nil (list "a") 1 (genCA "acme" 1)).Key | b64enc',
+        'genSelfSignedCert "a" nil nil 1',
     ],
 )
-def test_a_second_sample_makes_no_keys(sample, both_ways, expression):
-    sample.template("certs", "probe.yaml", PROBE % expression)
+def test_no_sample_makes_an_rsa_key(sample, both_ways, expression):
+    sample.template("certs", "probe.yaml", PROBE % expression + '{{- $last := genCA "acme" 1 -}}\n')
     first, second = both_ways()
-    assert first != second
+    assert first == second
+    assert first.count(b"WithKey") == first.count(b'"ecdsa"') == expression.count("gen") + 1
 
 
-def test_a_second_sample_with_real_keys_where_the_chart_signs_with_them(sample, both_ways):
-    expression = '(genSignedCertWithKey "a" nil nil 1 (genCA "acme" 1) (genPrivateKey "ecdsa")).Cert'
+@pytest.mark.parametrize(
+    "expression",
+    [
+        '(genCA "acme" 1 | genSignedCert "a" nil (list "a") 1).Cert',
+        '(genSelfSignedCert "a" (list "no address") nil 1).Cert',
+        '(genCA "acme").Cert',
+    ],
+)
+def test_a_call_that_fails_with_a_stand_in_is_made_as_written(sample, both_ways, expression):
     sample.template("certs", "probe.yaml", PROBE % expression)
+    archives = both_ways()
+    assert (b"WithKey" in archives[0], b"WithKey" in archives[-1]) == (True, False)
+
+
+def test_a_second_sample_hashes_no_password(sample, both_ways):
+    sample.template("certs", "probe.yaml", PROBE % 'list "bcrypt" (htpasswd "user" "word" | splitList ":")')
+    first, second = both_ways()
+    assert (b"htpasswd" in first, b"htpasswd" in second) == (True, False)
+
+
+def test_a_second_sample_with_real_hashes_where_the_chart_takes_them_apart(sample, both_ways):
+    sample.template("certs", "probe.yaml", PROBE % 'index (bcrypt "word" | splitList "$") 3')
     first, second, third = both_ways()
     assert first == third != second
 
 
 def test_a_chart_full_of_slow_calls_gets_no_stand_ins():
-    parcel = Parcel({"templates/_unused.tpl": b"{{ %s}}" % (b"genCA " * 2000)})
-    assert parcel.without_keys is parcel
+    parcel = Parcel({"templates/_unused.tpl": b"{{ %s}}" % (b"genCA bcrypt " * 1000)})
+    assert parcel.with_quick_keys is parcel.without_hashes is parcel
