@@ -19,8 +19,10 @@ from bot.layouts.platform import (
 from bot.layouts.records import records_of
 from bot.layouts.upgrade import Stage
 from bot.render.renderer import Renderer
+from rules.diff import summarise
 from rules.model.change import Change, PullContext
 from rules.model.profile import Profile
+from rules.report import Changes
 
 
 class Comparison(Struct, frozen=True):
@@ -50,6 +52,14 @@ class Comparison(Struct, frozen=True):
         change = Change(before, replace(after, skipped=(*skipped, *after.skipped)), paths, pull)
         return replace(
             change, upgrade=stage.upgrade(change, self.tip), lines=release_lines(change, self.new.repository)
+        )
+
+    def summary(self, change: Change) -> Changes:
+        if change.head.presets:
+            return summarise(change)
+        # A change that touches nothing of the platform renders nothing.
+        return Changes(
+            identical_presets=tuple(each.preset for each in layout_of(self.new, self.profile).setups())
         )
 
     def _installed(

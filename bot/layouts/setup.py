@@ -33,5 +33,5 @@ class Declared(Struct, frozen=True):
     # Objects that the operator creates.
     provided: Render = field(default_factory=Render)
     malformed: tuple[Malformed, ...] = ()
-    # Each application's plan, by its definition and the key and package of the release that has that.
-    instances: dict[tuple[object, ...], Plan] = {}
+    # The plans that objects have led to so far, by the object and all that matters of its release.
+    followed: dict[tuple[object, ...], Plan] = {}

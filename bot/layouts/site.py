@@ -49,8 +49,14 @@ class Site:
         plans = []
         for each in render.of_kind(helmreleases.GROUP, "HelmRelease"):
             try:
-                chart = declared.chart_for(each.get("spec") or {})
-                plans.append(helmreleases.helm_release_plan(each, parent, chart, self._profile))
+                if (
+                    key := (each, parent.key, parent.role, parent.package, parent.remote)
+                ) not in declared.followed:
+                    chart = declared.chart_for(each.get("spec") or {})
+                    declared.followed[key] = helmreleases.helm_release_plan(
+                        each, parent, chart, self._profile
+                    )
+                plans.append(declared.followed[key])
             except MalformedError as error:
                 self.malformed.append(error.malformed)
         return plans

@@ -20,9 +20,9 @@ def application_plans(releases: Iterable[Release], declared: Declared, profile: 
     for release in releases:
         for kind in _DEFINITION_KINDS:
             for definition in release.render.of_kind(GROUP, kind):
-                if (key := (definition, release.key, release.package)) not in declared.instances:
-                    declared.instances[key] = _instance(definition, release, declared, profile)
-                yield declared.instances[key]
+                if (key := (definition, release.key, release.package)) not in declared.followed:
+                    declared.followed[key] = _instance(definition, release, declared, profile)
+                yield declared.followed[key]
 
 
 def _instance(definition: Manifest, owner: Release, declared: Declared, profile: Profile) -> Plan:

@@ -1,7 +1,7 @@
 """Picks the profile that fits a repository, and lays its `.cozybot.yaml` over it."""
 
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from importlib.resources import files
 from typing import Any
 
@@ -58,7 +58,12 @@ def _shipped(name: str) -> dict[str, Any]:
 
 def given_apis(profile: Profile) -> ApiSet:
     """Kubernetes' own types, and those that are installed before the root chart."""
-    return ApiSet([*kubernetes_apis(), *map(Api.parse, profile.apis)])
+    return _with_kubernetes(profile.apis)
+
+
+@lru_cache(maxsize=16)
+def _with_kubernetes(apis: tuple[str, ...]) -> ApiSet:
+    return ApiSet([*kubernetes_apis(), *map(Api.parse, apis)])
 
 
 @cache
