@@ -1,19 +1,23 @@
-"""Keeps the schemas of CRDs from Helm, and puts them back into its output.
+"""Keeps texts from Helm that it would only copy, and puts them back into its output.
 
-They are most of what a platform renders. Helm would copy them letter for letter, and then spend most
+CRD schemas are most of what a platform renders. Helm would copy them letter for letter, and then spend most
 of its time parsing the copy.
 """
 
 import re
+from functools import partial
 
 from bot import confined
 from bot.render.actions import rewritten
 from bot.render.cache import digest
 
-_KEY = b"openAPIV3Schema:"
-_SHORTEST = 2000
-# The deeper and the empty lines after the key.
-_SCHEMA = re.compile(rb"^( ++)%s(?P<lines>(?:\r?\n(?:\1 [^\r\n]*+| *+(?=\r?\n)))++)" % _KEY, re.MULTILINE)
+_SCHEMA_KEY = b"openAPIV3Schema:"
+# The deeper and the empty lines after a key.
+_LINES = rb"(?P<lines>(?:\r?\n(?:(?P=indent) [^\r\n]*+| *+(?=\r?\n)))++)"
+_SCHEMA = re.compile(rb"^(?P<key>(?P<indent> ++)%s)%s" % (_SCHEMA_KEY, _LINES), re.MULTILINE)
+# It may go on after a comment.
+_SPEC = re.compile(rb"^(?P<key>(?P<indent>)spec:)%s(?!\r?\n#)" % _LINES, re.MULTILINE)
+_SHORTEST_SCHEMA, _SHORTEST_SPEC = 2000, 150
 _MARK = re.compile(rb" abridged-[0-9a-f]{40}")
 # A helper's text can be indented or parsed on its way out.
 _HELPER = re.compile(rb"\{\{-?\s*(?:define|block)\b")
@@ -29,32 +33,32 @@ _NEEDS_HELM = tuple(
 
 class Abridger:
     def __init__(self) -> None:
-        self._schemas: dict[bytes, bytes] = {}
+        self._texts: dict[bytes, bytes] = {}
 
-    def abridge(self, template: bytes) -> bytes:
-        if _KEY not in template or _HELPER.search(template):
-            return template
-        return rewritten(template, text=lambda text: _SCHEMA.sub(self._marked, text))
+    def template(self, text: bytes) -> bytes:
+        if _SCHEMA_KEY not in text or _HELPER.search(text):
+            return text
+        return rewritten(text, text=partial(_SCHEMA.sub, partial(self._marked, _SHORTEST_SCHEMA)))
+
+    def copied_file(self, text: bytes) -> bytes:
+        """Helm reads no more of an object than its kind and its metadata."""
+        return _SPEC.sub(partial(self._marked, _SHORTEST_SPEC), text)
 
     def restore(self, output: dict[str, bytes]) -> dict[str, bytes]:
         marks = (mark for text in output.values() for mark in _MARK.findall(text))
-        size = sum(map(len, output.values())) + sum(len(self._schemas.get(mark, b"")) for mark in marks)
+        size = sum(map(len, output.values())) + sum(len(self._texts.get(mark, b"")) for mark in marks)
         confined.LIMITS.check_output(size)
         return {
-            name: _MARK.sub(lambda mark: self._schemas.get(mark[0], mark[0]), text)
+            name: _MARK.sub(lambda mark: self._texts.get(mark[0], mark[0]), text)
             for name, text in output.items()
         }
 
-    def _marked(self, found: re.Match[bytes]) -> bytes:
+    def _marked(self, shortest: int, found: re.Match[bytes]) -> bytes:
         # An action that follows may trim the space at the end.
-        schema = found["lines"].rstrip()
+        text = found["lines"].rstrip()
         goes_on_in_an_action = found.end() == found.endpos
-        if (
-            len(schema) < _SHORTEST
-            or goes_on_in_an_action
-            or any(each.search(schema) for each in _NEEDS_HELM)
-        ):
+        if len(text) < shortest or goes_on_in_an_action or any(each.search(text) for each in _NEEDS_HELM):
             return found[0]
-        mark = f" abridged-{digest(schema)}".encode()
-        self._schemas[mark] = schema
-        return found[1] + _KEY + mark + found["lines"][len(schema) :]
+        mark = f" abridged-{digest(text)}".encode()
+        self._texts[mark] = text
+        return found["key"] + mark + found["lines"][len(text) :]

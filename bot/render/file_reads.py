@@ -2,8 +2,8 @@
 
 import re
 
-from bot.render.parcel import LARGEST_FILE
-
+# Helm refuses a chart that holds a larger file, whether or not anything reads it.
+LARGEST_FILE = 5 * 2**20
 # Each is how the names of some files start.
 Prefixes = frozenset[str]
 ANY_FILE = ""
@@ -11,6 +11,9 @@ ANY_FILE = ""
 # A pipe after `printf` could rewrite the start of the name.
 _PRINTF = r'\(printf (?=(?:"[^"\\]*+"|\([^()"]*+\)|[^()"|`]){1,300}+\))'
 _USE = re.compile(rf'Files\b(?<!\wFiles)(?:\.(?:Get|GetBytes|Lines|Glob) +(?:{_PRINTF})?"([^"%*?\[{{\\]*))?')
+_GLOB_LOOP = re.compile(r'^range (\$\w+), \$_ := \$?\.Files\.Glob +"[^"\n]*" *-?$', re.MULTILINE)
+_MOST_LOOPS = 8
+_COPY = re.compile(rf'{_GLOB_LOOP.pattern}|\$?\.Files\.Get (?:\$\w+|"[^"\n]*") *-?')
 _IN_CHART = re.compile(r"((?:charts/[^/]+/)*)(.*)", re.DOTALL)
 _HELMS_OWN = re.compile(
     r"(templates|crds|charts)/|(Chart|requirements)\.(yaml|lock)$|values\.(yaml|schema\.json)$"
@@ -19,18 +22,44 @@ _HELMS_OWN = re.compile(
 
 def file_reads(code: str) -> Prefixes:
     """Any use that does not plainly start with a name counts as reading them all."""
+    for variable in sorted(set(_GLOB_LOOP.findall(code)))[:_MOST_LOOPS]:
+        name = re.escape(variable)
+        # If only such loops set it, it names a file that their patterns have.
+        if len(re.findall(rf"{name}\s*(?:,\s*\$\w+\s*)?:?=", code)) == _GLOB_LOOP.findall(code).count(
+            variable
+        ):
+            code = re.sub(rf"Files\.Get {name}(?![\w.])", "", code)
     return frozenset(_USE.findall(code))
+
+
+def is_copy(action: str) -> bool:
+    """Whether it prints a file as it is, or goes through the names of some."""
+    return _COPY.fullmatch(action) is not None
 
 
 def noticed_files(sizes: dict[str, int], reads: Prefixes) -> list[str]:
     starts = tuple(reads)
 
     def is_noticed(name: str) -> bool:
-        found = _IN_CHART.match(name)
-        assert found
-        folder, inside = found.groups()
+        folder, inside = _split(name)
         # A folder under `charts/` that is no chart fails the render, so it must stay.
         refused = sizes[name] > LARGEST_FILE or f"{folder}Chart.yaml" not in sizes
         return refused or inside.startswith(starts) or _HELMS_OWN.match(inside) is not None
 
     return sorted(filter(is_noticed, sizes))
+
+
+def is_template(name: str) -> bool:
+    return _split(name)[1].startswith("templates/")
+
+
+def is_only_copied(name: str, handled: Prefixes) -> bool:
+    inside = _split(name)[1]
+    return not (inside.startswith(tuple(handled)) or _HELMS_OWN.match(inside))
+
+
+def _split(name: str) -> tuple[str, str]:
+    """The folder of the chart or subchart that has the file, and its name there."""
+    found = _IN_CHART.match(name)
+    assert found
+    return found[1], found[2]

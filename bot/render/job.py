@@ -47,7 +47,12 @@ class Job(Struct, frozen=True, dict=True):
         return digest(self.key, [(path, self.session.gist(path)) for path in paths])
 
     def quick_parcel(self, bundle: Bundle) -> Parcel:
-        return bundle.parcel(self.traits.file_reads).abridged(self.traits.called_files).with_quick_keys
+        traits = self.traits
+        return (
+            bundle.parcel(traits.file_reads)
+            .abridged(traits.called_files, traits.handled_files)
+            .with_quick_keys
+        )
 
     def run(
         self, helm: Helm, bundle: Bundle, cache: Cache, watch: Stopwatch, batched: Sample | None

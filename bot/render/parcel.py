@@ -1,19 +1,16 @@
 """The files that Helm gets of a chart, and versions of them that take it less time."""
 
 import io
-import re
 import tarfile
 import zlib
 from collections.abc import Callable
 from functools import cache, cached_property
 
 from bot.render.abridged import Abridger
+from bot.render.file_reads import LARGEST_FILE, Prefixes, is_only_copied, is_template
 from bot.render.stand_ins import has_few_slow_calls, with_quick_keys, without_hashes
 
-# Helm refuses a chart that holds a larger file, whether or not anything reads it.
-LARGEST_FILE = 5 * 2**20
 GZIP = zlib.MAX_WBITS | 16
-_TEMPLATE = re.compile(r"(charts/[^/]+/)*templates/")
 
 
 class Parcel:
@@ -33,10 +30,18 @@ class Parcel:
                 archive.addfile(member, io.BytesIO(data))
         return zlib.compress(buffer.getbuffer(), level=0, wbits=GZIP)
 
-    def _abridged(self, called_files: frozenset[str]) -> "Parcel":
-        """Itself, unless a template that no other one calls spells out a long schema."""
+    def _abridged(self, called_files: frozenset[str], handled_files: Prefixes) -> "Parcel":
+        """Itself, unless it has long texts that Helm would only copy."""
         abridger = Abridger()
-        return self._rewritten(abridger.abridge, abridger, tuple(called_files))
+
+        def abridge(name: str, data: bytes) -> bytes:
+            if is_template(name):
+                return data if name.endswith(tuple(called_files)) else abridger.template(data)
+            # The template that prints it may be one that another calls.
+            copied = not called_files and is_only_copied(name, handled_files)
+            return abridger.copied_file(data) if copied else data
+
+        return self._rewritten(abridge, abridger)
 
     @cached_property
     def with_quick_keys(self) -> "Parcel":
@@ -52,15 +57,15 @@ class Parcel:
         return self._abridger.restore(output) if self._abridger else output
 
     def _with_stand_ins(self, rewrite: Callable[[bytes], bytes]) -> "Parcel":
-        templates = (data for name, data in self.files.items() if _TEMPLATE.match(name))
-        return self._rewritten(rewrite, self._abridger) if has_few_slow_calls(templates) else self
+        if not has_few_slow_calls(data for name, data in self.files.items() if is_template(name)):
+            return self
+        return self._rewritten(
+            lambda name, data: rewrite(data) if is_template(name) else data, self._abridger
+        )
 
-    def _rewritten(
-        self, rewrite: Callable[[bytes], bytes], abridger: Abridger | None, spared: tuple[str, ...] = ()
-    ) -> "Parcel":
-        files = self.files | {
-            name: rewrite(data)
+    def _rewritten(self, rewrite: Callable[[str, bytes], bytes], abridger: Abridger | None) -> "Parcel":
+        files = {
+            name: rewrite(name, data) if len(data) <= LARGEST_FILE else data
             for name, data in self.files.items()
-            if _TEMPLATE.match(name) and len(data) <= LARGEST_FILE and not name.endswith(spared)
         }
         return self if files == self.files else Parcel(files, abridger)

@@ -7,6 +7,7 @@ commits share renders, and it keeps them honest, since Helm never sees what the 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import filterfalse
 
 from msgspec import Struct, structs
 
@@ -14,7 +15,7 @@ from bot.confined import Stopwatch
 from bot.render.abridged import Abridger
 from bot.render.actions import STRING, Helpers, actions, called_files, calls_helpers
 from bot.render.bundle import Bundle
-from bot.render.file_reads import ANY_FILE, Prefixes, file_reads
+from bot.render.file_reads import ANY_FILE, Prefixes, file_reads, is_copy, is_template
 from bot.render.manifests import served
 from bot.render.schemas import outside_references
 from bot.render.shared_values import EVERYTHING, Reads, shared_reads
@@ -38,6 +39,8 @@ _ZONELESS = re.compile(
     r"unixEpoch|InZone|in_zone|durationRound|\bago\b"
     r'|\.(?:Unix|UTC|Format|Minute|Second)|\bdate (?!"[^"\n]{0,40}(?:02|15))'
 )
+# In a loop over files, `$_` has the content.
+_READS_THE_BLANK = re.compile(r"\$_(?!\w|\s*(?:,\s*\$\w+\s*)?:?=)")
 # Go walks a map in random order.
 _UNSORTED = re.compile(r"^(?!.*\b(?:sortAlpha|len)\b).*(?<![\w.$])(?:keys|values)(?![\w.])", re.MULTILINE)
 
@@ -62,6 +65,8 @@ class Traits(Struct, frozen=True):
     unsorted: bool = False
     shared_reads: Reads = frozenset()
     file_reads: Prefixes = frozenset()
+    # Those of them that it does more with than print them.
+    handled_files: Prefixes = frozenset()
     # The types in its `crds/`, which are installed before it renders. Only read where it tests capabilities.
     own_apis: frozenset[Api] = frozenset()
     outside_references: frozenset[str] = frozenset()
@@ -94,6 +99,7 @@ def chart_traits(bundle: Bundle, watch: Stopwatch) -> Traits:
     helpers = Helpers()
     own: list[str] = []
     subcharts: list[str] = []
+    not_copies: list[str] = []
     code = subchart_code = ""
     taken: set[str] = set()
     # A file that a template reads can be a template too, and read others.
@@ -103,9 +109,9 @@ def chart_traits(bundle: Bundle, watch: Stopwatch) -> Traits:
         taken.update(names)
         for name in names:
             watch.check()
-            (subcharts if name.startswith("charts/") else own).extend(
-                helpers.take_from(bundle.files[name].data)
-            )
+            found = helpers.take_from(bundle.files[name].data)
+            (subcharts if name.startswith("charts/") else own).extend(found)
+            not_copies += filterfalse(is_copy, found) if is_template(name) else found
         code, subchart_code = helpers.reached_by(own), helpers.reached_by(subcharts)
     schema = bundle.files["values.schema.json"].data if "values.schema.json" in bundle.files else b""
     traits = _traits(code) | _traits(subchart_code)
@@ -113,6 +119,7 @@ def chart_traits(bundle: Bundle, watch: Stopwatch) -> Traits:
         # A subchart never sees the shared values, unless its parent calls one of its helpers.
         shared_reads=shared_reads(code)
         | frozenset(name.decode() for name in re.findall(rb'"(_\w+)"', schema)),
+        handled_files=_handled(traits, helpers, not_copies),
         own_apis=frozenset(_own_apis(bundle, watch) if traits.capabilities or traits.any_capability else ()),
         outside_references=frozenset(outside_references(bundle)),
     )
@@ -124,6 +131,13 @@ def values_traits(values_json: bytes) -> Traits:
     return _traits(code) | (
         _ANYTHING if calls_helpers(code) or file_reads(code) else Traits(shared_reads=shared_reads(code))
     )
+
+
+def _handled(traits: Traits, helpers: Helpers, not_copies: list[str]) -> Prefixes:
+    if not traits.file_reads:
+        return frozenset()
+    code = helpers.reached_by(not_copies)
+    return frozenset([ANY_FILE]) if _READS_THE_BLANK.search(code) else file_reads(code)
 
 
 def _runnable(bundle: Bundle, reads: Prefixes) -> list[str]:
@@ -167,6 +181,6 @@ def _own_apis(bundle: Bundle, watch: Stopwatch) -> Iterator[Api]:
             with suppress(YamlError):
                 yield from (
                     api
-                    for document in documents(Abridger().abridge(file.data))
+                    for document in documents(Abridger().template(file.data))
                     for api in served(document.value)
                 )

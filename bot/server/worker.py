@@ -8,6 +8,7 @@ import signal
 import sys
 import traceback
 from collections import Counter
+from importlib import import_module
 from multiprocessing.connection import Connection
 from threading import Thread
 from typing import NamedTuple
@@ -64,6 +65,9 @@ def fill_cache(request: pipeline.Request) -> None:
 
 def main(connection: Connection) -> None:
     tune_for_checks()
+    # The pipeline would import these only once a check is waiting.
+    for module in "bot.workspace", "bot.findings", "bot.backports.trial", "bot.review":
+        import_module(module)
     inherited = resource.getrlimit(resource.RLIMIT_DATA)[1]
     if inherited == resource.RLIM_INFINITY:
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEGABYTES * 2**20, inherited))

@@ -89,6 +89,36 @@ def test_a_schema_that_is_repeated_without_end_hits_the_limit(sample, review):
     assert (finding.level, "renders over 32 MB" in finding.message) == (Level.ERROR, True)
 
 
+LOOP = '{{- range $path, $_ := .Files.Glob "files/*" }}\n---\n%s\n{{- end }}\n'
+COPIED = f"apiVersion: v1\nkind: Probe\nmetadata: {{name: copied}}\nspec:\n    properties:\n{FIELDS}"
+
+
+@pytest.mark.parametrize(
+    ("template", "file", "is_spared"),
+    [
+        (LOOP % "{{ $.Files.Get $path }}", COPIED, True),
+        ('{{ .Files.Get "files/a.yaml" -}}', COPIED.replace("\n", "\r\n"), True),
+        (LOOP % "{{ $.Files.Get $path }}", f"{COPIED}# Then:\n    last: 1\n", False),
+        (LOOP % "{{ $.Files.Get $path }}", f"{COPIED}    last: [\n", False),
+        (LOOP % '{{ $.Files.Get $path | replace "Two" "Three" }}', COPIED, False),
+        (LOOP % '{{ toString $_ | replace "Two" "Three" }}', COPIED, False),
+        (
+            PROBE % 'include "a" . | sha256sum' + '{{ define "a" }}{{ .Files.Get "files/a.yaml" }}{{ end }}',
+            COPIED,
+            False,
+        ),
+        (PROBE % "tpl .Values.copy . | sha256sum", COPIED, False),
+    ],
+    ids=["loop", "CRLF", "comment", "broken", "piped", "loop's content", "helper", "values"],
+)
+def test_the_spec_in_a_file_that_a_template_prints(sample, both_ways, template, file, is_spared):
+    sample.template("certs", "copy.yaml", template)
+    sample.write("packages/system/certs/files/a.yaml", file)
+    if "tpl" in template:
+        sample.write("packages/system/certs/values.yaml", "copy: '{{ .Files.Get \"files/a.yaml\" }}'\n")
+    assert all(b"field7" not in each for each in both_ways()) == is_spared
+
+
 def test_a_schema_beside_a_checksum_of_another_file(sample, both_ways):
     sample.template("certs", "crd.yaml", f"{CRD}  link: 'page#:~:text=a'\n")
     sample.template("certs", "other.yaml", CHECKSUM % '(print $.Template.BasePath "/controller.yaml")')
