@@ -18,10 +18,10 @@ from bot.flux.artifact import Files
 from bot.flux.inputs import Inputs
 from bot.flux.specs import has_switch
 from bot.flux.unknown import is_encrypted, without_ciphertext
+from bot.render.allowance import MOST_LIMITS_HIT
 from bot.render.cache import Cache, digest
 from bot.render.failures import LONGEST_REASON
 from bot.render.manifests import manifest
-from bot.render.renderer import MOST_LIMITS_HIT
 from bot.tools import program
 from bot.yaml11 import YamlError, documents
 from rules.model.location import Location

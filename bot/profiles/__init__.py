@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache, reduce
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -16,6 +16,8 @@ from rules.model.profile import Profile
 from rules.model.profile.review import ReviewProfile
 
 __all__ = ["CONFIG_FILE", "configured", "given_apis", "kubernetes_apis", "load_profile"]
+
+_FOLDER = Path(__file__).parent
 
 
 def load_profile(base: Tree, *others: Tree) -> Profile:
@@ -51,9 +53,7 @@ def _config(tree: Tree) -> bytes:
 
 @cache
 def _shipped(name: str) -> dict[str, Any]:
-    return reduce(
-        merge, (load_values(file.read_bytes()) for file in files(__name__).joinpath(name).iterdir())
-    )
+    return reduce(merge, (load_values(file.read_bytes()) for file in (_FOLDER / name).iterdir()))
 
 
 def given_apis(profile: Profile) -> ApiSet:
@@ -68,7 +68,7 @@ def _with_kubernetes(apis: tuple[str, ...]) -> ApiSet:
 
 @cache
 def kubernetes_apis() -> tuple[Api, ...]:
-    rows = (line.split() for line in files(__name__).joinpath("kubernetes-apis.txt").read_text().splitlines())
+    rows = (line.split() for line in (_FOLDER / "kubernetes-apis.txt").read_text().splitlines())
     return tuple(
         msgspec.structs.replace(Api.parse(name), plural=plural, namespaced=scope == "Namespaced")
         for name, plural, scope in rows

@@ -6,12 +6,12 @@ Helm takes longer to start than to render such a chart, and a platform has dozen
 import re
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from threading import Lock, Semaphore
 
 from bot.confined import Stopwatch
 from bot.errors import LimitError
 from bot.render.actions import STRING, actions
+from bot.render.allowance import SLOW_SECONDS
 from bot.render.apiserver import serving
 from bot.render.bundle import Bundle
 from bot.render.helm import Helm
@@ -32,16 +32,19 @@ _CONSTANT_ACTION = re.compile(
 _PLAIN_KEYS = {"apiVersion", "name", "version", "appVersion", "description", "icon", "type"}
 _SPECIAL_FILES = "charts/", "values.schema.json", "requirements.", "Chart.lock"
 _PARENT = b"apiVersion: v2\nname: batch\nversion: 0.0.0\n"
+_RELEASE = ReleaseKey("batch", "batch")
+_OPTIONS = ("--dry-run=client",)
 _SUBCHARTS = "batch/charts/"
 
 
 def is_constant(bundle: Bundle) -> bool:
     """Whether it prints the same for any release, values and cluster, and as a subchart."""
+    if bundle.size > _LARGEST_CHART:
+        return False
     metadata = bundle.metadata("")
     templates = (file.data for name, file in bundle.files.items() if name.startswith("templates/"))
     return (
-        bundle.size <= _LARGEST_CHART
-        and metadata.keys() <= _PLAIN_KEYS
+        metadata.keys() <= _PLAIN_KEYS
         and (metadata.get("apiVersion"), metadata.get("type", "application")) == ("v2", "application")
         and _PLAIN_NAME.fullmatch(text(metadata, "name")) is not None
         and not any(name.startswith(_SPECIAL_FILES) for name in bundle.files)
@@ -58,6 +61,8 @@ class Batcher:
         self._waiting: deque[tuple[Job, Callable[[], Bundle]]] = deque()
         self._outputs: dict[str, Sample | None] = {}
         self._running = Lock()
+        # Then no more are made, since only a chart that runs by itself can be held to the limits.
+        self._has_been_slow = False
 
     def enlist(self, job: Job, bundle: Callable[[], Bundle]) -> None:
         """Its chart must be constant."""
@@ -79,25 +84,28 @@ class Batcher:
     def _run(self) -> None:
         taken = [self._waiting.popleft() for _ in range(min(len(self._waiting), _MOST_CHARTS))]
         self._outputs |= {job.key: None for job, _ in taken}
-        members = {}
-        for job, load in taken:
-            # Of two charts with one name, the first is left to be rendered by itself.
-            bundle = load()
-            members[text(bundle.metadata(""), "name")] = job.key, job.quick_parcel(bundle)
-        if len(members) == 1:
+        if len(taken) == 1 or self._has_been_slow:
             return
-        files = {
-            f"charts/{name}/{path}": data
-            for name, (_, parcel) in members.items()
-            for path, data in parcel.files.items()
-        }
-        archive, release = Parcel({"Chart.yaml": _PARENT, **files}).archive, ReleaseKey("batch", "batch")
-        with suppress(LimitError), serving(None) as cluster:
-            outcome = self._helm.template(
-                release, archive, b"{}", cluster, ["--dry-run=client"], "UTC", Stopwatch()
-            )
-            for name, (key, parcel) in () if outcome.error else members.items():
-                self._outputs[key] = parcel.restored(_printed_by(name, outcome.files))
+        loaded = [(job, load()) for job, load in taken]
+        # Of two charts with one name, the first is left to be rendered by itself.
+        members = {text(bundle.metadata(""), "name"): (job, bundle) for job, bundle in loaded}
+        files = {"Chart.yaml": _PARENT}
+        for name, (job, bundle) in members.items():
+            files |= {f"charts/{name}/{path}": data for path, data in job.quick_parcel(bundle).files.items()}
+        if printed := self._printed(Parcel(files).archive):
+            self._outputs |= {job.key: _printed_by(name, printed) for name, (job, _) in members.items()}
+
+    def _printed(self, archive: bytes) -> Sample:
+        """Empty if any of the charts fails."""
+        watch = Stopwatch()
+        try:
+            with serving(None) as cluster:
+                outcome = self._helm.template(_RELEASE, archive, b"{}", cluster, _OPTIONS, "UTC", watch)
+        except LimitError:
+            self._has_been_slow = True
+            return {}
+        self._has_been_slow = watch.seconds > SLOW_SECONDS
+        return outcome.files
 
 
 def _printed_by(name: str, files: Sample) -> Sample:

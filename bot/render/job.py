@@ -57,11 +57,13 @@ class Job(Struct, frozen=True, dict=True):
     def run(
         self, helm: Helm, bundle: Bundle, cache: Cache, watch: Stopwatch, batched: Sample | None
     ) -> Render:
-        """`batched` is what Helm has printed for it already."""
+        """`batched` is what Helm has printed of its quick parcel already."""
+        whole, quick = bundle.parcel(self.traits.file_reads), self.quick_parcel(bundle)
         if batched is not None:
             with suppress(BrokenChartError):
-                return Render(manifests([batched], bundle, self.release.namespace, cache, watch))
-        whole, quick = bundle.parcel(self.traits.file_reads), self.quick_parcel(bundle)
+                return Render(
+                    manifests([quick.restored(batched)], bundle, self.release.namespace, cache, watch)
+                )
         if quick is not whole:
             # A failure is explained by the chart as it is written.
             with suppress(BrokenChartError):

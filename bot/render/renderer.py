@@ -3,9 +3,8 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from threading import Lock, Semaphore
@@ -13,9 +12,9 @@ from typing import Any
 
 import msgspec
 
-from bot.confined import Stopwatch
 from bot.errors import LimitError
 from bot.git.tree import Tree
+from bot.render.allowance import Allowance
 from bot.render.batch import Batcher, is_constant
 from bot.render.bundle import BrokenChartError, Bundle
 from bot.render.cache import Cache, digest
@@ -29,13 +28,6 @@ from bot.render.traits import Traits, chart_traits, values_traits
 from rules.model.location import Location
 from rules.model.release import Cause, Chart, Failure, ReleaseKey, Render
 
-# One endless library would otherwise cost the time limit once for every chart that uses it.
-MOST_LIMITS_HIT = 2
-# So would a library that stays just within it. What charts take beyond SLOW_SECONDS each is added up.
-SLOW_SECONDS = 3
-MOST_SLOW_SECONDS = 30
-# Of all the distinct renders of one commit, which options multiply.
-MOST_OUTPUT_MEGABYTES = 512
 _KEPT_BUNDLE_BYTES = 100_000_000
 _LOOKUP_HISTORIES = 8
 _NAME = re.compile(r"[a-z0-9][-a-z0-9.]{0,252}")
@@ -66,13 +58,9 @@ class Renderer:
         self._studies: dict[tuple[Tree, Chart], _Study | Failure] = {}
         self._bundles: dict[tuple[Tree, Chart], Bundle] = {}
         self._bundle_room = _KEPT_BUNDLE_BYTES
-        self._slow_seconds: dict[Tree, float] = defaultdict(float)
         self._entries: dict[Render, str] = {}
-        self._counting = Lock()
-        self._counted_renders: dict[Tree, set[Render]] = defaultdict(set)
-        self._output_bytes: dict[Tree, int] = defaultdict(int)
         self._locks: dict[str, Lock] = defaultdict(Lock)
-        self._limits_hit: dict[Tree, int] = defaultdict(int)
+        self._allowances: dict[Tree, Allowance] = defaultdict(Allowance)
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
@@ -108,7 +96,6 @@ class Renderer:
         if cached := self._cached(job):
             self.reused(tree, [cached])
             return cached
-
         self._on_render(False)
         if study.is_constant:
             self._batcher.enlist(job, partial(self._bundle, tree, chart))
@@ -127,22 +114,11 @@ class Renderer:
         """Counts renders that the tree's releases have without a run of Helm."""
         for _ in renders:
             self._on_render(True)
-        self._count(renders, tree)
+        self._allowances[tree].count(renders)
 
     @property
     def has_hit_a_limit(self) -> bool:
-        return any(self._limits_hit.values())
-
-    def _count(self, renders: Iterable[Render], tree: Tree) -> None:
-        with self._counting:
-            new = set(renders) - self._counted_renders[tree]
-            self._counted_renders[tree] |= new
-            self._output_bytes[tree] += sum(each.size for each in new)
-        if self._output_bytes[tree] > MOST_OUTPUT_MEGABYTES * 2**20:
-            raise LimitError(
-                f"This commit's releases and their options render over {MOST_OUTPUT_MEGABYTES} MB. "
-                "A lower options.budget tries fewer."
-            )
+        return any(each.limits_hit for each in list(self._allowances.values()))
 
     def _study(self, tree: Tree, chart: Chart) -> _Study | Failure:
         if (study := self._studies.get((tree, chart))) is None:
@@ -152,10 +128,10 @@ class Renderer:
     def _studied(self, tree: Tree, chart: Chart) -> _Study | Failure:
         chart_id = _chart_id(tree, chart)
         with self._locks[chart_id]:
-            if study := self.cache.get(chart_id, _Study) or self._skipped(tree, chart):
+            if study := self.cache.get(chart_id, _Study) or self._allowances[tree].skipped(chart):
                 return study
             try:
-                with self._timed(tree) as watch:
+                with self._allowances[tree].timed() as watch:
                     bundle = self._bundle(tree, chart)
                     traits = chart_traits(bundle, watch)
                     study = _Study(
@@ -175,27 +151,6 @@ class Renderer:
                 self._bundles[tree, chart] = bundle
         return bundle
 
-    @contextmanager
-    def _timed(self, tree: Tree) -> Iterator[Stopwatch]:
-        watch = Stopwatch()
-        try:
-            yield watch
-            if watch.seconds > SLOW_SECONDS:
-                self._slow_seconds[tree] += watch.seconds - SLOW_SECONDS
-                if self._slow_seconds[tree] > MOST_SLOW_SECONDS:
-                    raise LimitError(
-                        f"it and other slow charts took over {MOST_SLOW_SECONDS} s of processor time"
-                    )
-        except LimitError:
-            self._limits_hit[tree] += 1
-            raise
-
-    def _skipped(self, tree: Tree, chart: Chart) -> Failure | None:
-        if self._limits_hit[tree] < MOST_LIMITS_HIT:
-            return None
-        reason = "it was skipped, after other charts hit a limit"
-        return Failure(Cause.UNAVAILABLE, reason, Location(f"{chart.path}/Chart.yaml"))
-
     def _cached(self, job: Job) -> Render | None:
         # Most charts look nothing up, and so have no history to read.
         if not job.traits.looks_up and (render := self.recall(job.answered_key(()))):
@@ -212,15 +167,15 @@ class Renderer:
             if not (render := self._cached(job)):
                 batched = self._batcher.output(job)
                 with self._slots:
-                    skipped = self._skipped(tree, chart)
+                    skipped = self._allowances[tree].skipped(chart)
                     render = Render(failure=skipped) if skipped else self._render(job, tree, chart, batched)
-        self._count([render], tree)
+        self._allowances[tree].count([render])
         return render
 
     def _render(self, job: Job, tree: Tree, chart: Chart, batched: Sample | None) -> Render:
         self._progress(f"Rendering {job.release}")
         try:
-            with self._timed(tree) as watch:
+            with self._allowances[tree].timed() as watch:
                 render = job.run(self._helm, self._bundle(tree, chart), self.cache, watch, batched)
         except (BrokenChartError, LimitError) as error:
             render = Render(failure=_failure(error, chart))

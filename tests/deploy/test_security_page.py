@@ -6,7 +6,7 @@ from bot.confined import LIMITS
 from bot.flux import http
 from bot.git import repository, tree
 from bot.layouts import installer
-from bot.render import actions, bundle, renderer
+from bot.render import actions, allowance, bundle
 from bot.server import web, worker, workers
 
 
@@ -19,8 +19,8 @@ def test_the_stated_limits_are_those_of_the_code():
         *(bundle.MOST_NESTED_ARCHIVES, actions.MOST_ACTIONS),
         *(yaml11.MOST_DEPTH, yaml11.MOST_NODES, yaml11.MOST_ALIASED_BYTES, yaml11.MOST_VALUES_DOCUMENTS),
         *(installer.MOST_RELEASES, installer.MOST_NESTING),
-        *(renderer.MOST_LIMITS_HIT, renderer.SLOW_SECONDS, renderer.MOST_SLOW_SECONDS),
-        *(renderer.MOST_OUTPUT_MEGABYTES, tree.MOST_LINKS, tree.LONGEST_LINK),
+        *(allowance.MOST_LIMITS_HIT, allowance.SLOW_SECONDS, allowance.MOST_SLOW_SECONDS),
+        *(allowance.MOST_OUTPUT_MEGABYTES, tree.MOST_LINKS, tree.LONGEST_LINK),
         *(repository.MOST_SECONDS, repository.MOST_MEMORY_MEGABYTES, repository.MOST_OUTPUT_MEGABYTES),
         *(http.MOST_BYTES, http.WHOLE_SECONDS),
         web.MAX_BODY_BYTES,

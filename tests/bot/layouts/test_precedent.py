@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from bot.layouts import precedent
 from bot.layouts.layout import Layout
 from bot.layouts.site import Site
 from bot.layouts.sources import SourceReader
@@ -160,6 +161,21 @@ def test_two_readers_that_come_to_wait_for_each_other(sample, review, agrees):
     sample.commit()
     review.platform()
     sample.depend("certs", on="dashboard")
+    assert agrees()
+
+
+@pytest.mark.parametrize("most_rounds", [1, 4])
+def test_a_chain_of_lookups(sample, review, agrees, monkeypatch, most_rounds):
+    monkeypatch.setattr(precedent, "_MOST_ROUNDS", most_rounds)
+    link = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: %s, namespace: default}\ndata: {word: %s}\n"
+    earlier = '{{ (lookup "v1" "ConfigMap" "default" "%s").data.word }}'
+    first = sample.template("network", "link.yaml", link % ("network", "old"))
+    sample.template("certs", "link.yaml", link % ("certs", earlier % "network"))
+    sample.template("dashboard", "link.yaml", link % ("dashboard", earlier % "certs"))
+    sample.commit()
+    review.platform()
+    sample.replace(first, "old", "new")
+    assert {each.name for each in review.report().changes.releases} == {"network", "certs", "dashboard"}
     assert agrees()
 
 

@@ -95,6 +95,13 @@ def test_a_chart_that_could_tell_runs_by_itself(sample, runs, path, text):
     assert runs() == {"batch", "odd"}
 
 
+def test_a_chart_that_hits_a_limit_is_the_only_one_to_be_blamed(sample, runs):
+    sample.template(
+        "odd", "huge.yaml", OBJECT % ("Huge", "a") + '#{{ "a" | indent 33000000 }}{{ "a" | indent 999999 }}'
+    )
+    assert runs() == {"batch", "one", "two", "odd"}
+
+
 def test_two_charts_with_one_name(sample, runs):
     sample.write("packages/system/odd/Chart.yaml", CHART % "one")
     assert runs() == {"batch", "one"}

@@ -126,6 +126,25 @@ def test_a_file_that_a_template_reads_is_never_stale(sample, evaluate, expressio
 
 
 @pytest.mark.parametrize(
+    ("inside", "is_read"),
+    [("", False), ('{{ $path = "images/a.tag" }}', True), ('{{ $path := "images/a.tag" }}', True)],
+    ids=["plain", "assigned", "declared"],
+)
+def test_a_loop_over_files_reads_only_those(sample, review, inside, is_read):
+    loop = '{{ range $path, $_ := .Files.Glob "files/*" }}%s{{ $.Files.Get $path }}{{ end }}'
+    sample.template("certs", "a.yaml", f"apiVersion: v1\nkind: Probe\nmetadata: {{name: {loop % inside}}}\n")
+    sample.write("packages/system/certs/files/a.tag", "listed")
+    sample.write("packages/system/certs/images/a.tag", "first")
+    sample.commit()
+    review.platform()
+    sample.write("packages/system/certs/images/a.tag", "second")
+    cached = []
+    changes = review.report(on_render=cached.append).changes
+    assert (bool(changes.releases), not all(cached)) == (is_read, is_read)
+    assert f"Probe {'second' if is_read else 'listed'}" in review.objects("certs")
+
+
+@pytest.mark.parametrize(
     ("name", "content"),
     [("charts/stray/notes.txt", "no chart"), ("images/large.bin", "x" * (5 * 2**20 + 1))],
     ids=["stray", "large"],

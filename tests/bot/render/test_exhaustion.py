@@ -7,7 +7,7 @@ import pytest
 
 from bot import confined, yaml11
 from bot.errors import LimitError
-from bot.render import renderer
+from bot.render import allowance
 from tests.bot.render.test_bundle import CERTS, SUBCHART, archive
 
 CONFIG_MAP = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
@@ -66,8 +66,8 @@ def test_the_samples_of_a_random_chart_share_one_limit(sample, review, monkeypat
 
 
 def test_charts_that_are_each_within_the_limit_add_up(sample, review, monkeypatch, tmp_path):
-    monkeypatch.setattr(renderer, "SLOW_SECONDS", 0)
-    monkeypatch.setattr(renderer, "MOST_SLOW_SECONDS", 0.2)
+    monkeypatch.setattr(allowance, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(allowance, "MOST_SLOW_SECONDS", 0.2)
     sample.template("certs", "slow.yaml", SLOW)
     found = review.findings("render/limit", cache_dir=tmp_path / "own")
     assert {"other slow charts" in each.message for each in found} == {True}
@@ -93,7 +93,7 @@ def test_links_that_multiply(sample, review):
 
 
 def test_options_cannot_multiply_a_large_output_without_end(sample, review, monkeypatch):
-    monkeypatch.setattr(renderer, "MOST_OUTPUT_MEGABYTES", 1)
+    monkeypatch.setattr(allowance, "MOST_OUTPUT_MEGABYTES", 1)
     large = CONFIG_MAP + 'data: {a: {{ repeat 400000 "x" }}, b: "%s"}\n'
     sample.write(f"{CERTS}/values.yaml", "one: false\ntwo: false\n")
     sample.template("certs", "large.yaml", large % "")
