@@ -199,4 +199,6 @@ class _Builder(Struct):
 def _key(value: Any, event: Any) -> str:
     if isinstance(value, dict | list):
         raise YamlError("a mapping or a list is used as a key", event.start_mark.line + 1)
-    return "null" if value is None else str(value).lower()
+    if value is None or (type(value) is int and value >= 2**63):
+        raise YamlError("null or a huge number is used as a key", event.start_mark.line + 1)
+    return str(value).lower()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rules.diff import touched_releases
 from rules.diff.pairs import placing
 from rules.model.change import Change
 from rules.model.derived import kept
@@ -45,6 +46,10 @@ def _narrowed(change: Change) -> _Narrowed | None:
     if head.profile.manifest.flux_file in change.paths or not all(map(_keeps_shape, few.head.plain_presets)):
         return None
     presets = *few.base.plain_presets, *few.head.plain_presets
+    # An old problem is listed for a release that differs in any preset or option.
+    touched = touched_releases(change)
+    if any((touched - {release.key for release in each.judged}) & each.releases.keys() for each in presets):
+        return None
     return _Narrowed(few, [release for preset in presets for release in preset.judged])
 
 

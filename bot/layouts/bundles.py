@@ -1,7 +1,7 @@
 """The layout in which the root chart renders HelmReleases from `bundles/*.yaml`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import cached_property
 from typing import Any
 
@@ -36,7 +36,7 @@ class BundlesLayout(Layout):
         config_map = self._config_map(self._bundle(setup), {self.profile.bundles.enable_key: name})
         return replace(setup, objects=(config_map,), option=enabling(name))
 
-    def optional(self, setup: Setup, preset: Preset) -> Iterator[OptionalPackage]:
+    def optional(self, setup: Setup, preset: Preset, installed: Set[str]) -> Iterator[OptionalPackage]:
         bundle = "".join(
             self.files.texts([f"{self.profile.root_chart}/bundles/{self._bundle(setup)}.yaml"]).values()
         )

@@ -87,10 +87,12 @@ class Installer:
         self._eventual = {key: finished(render) for key, render in eventual.items()}
         return Played(self._preset(), frozenset(self._readers), frozenset(self._stragglers))
 
-    def add_spares(self, elsewhere: Iterable[Release], wanted: Callable[[Plan], bool]) -> Preset:
-        """Also render the charts that neither this preset nor those releases use."""
+    def add_spares(self, elsewhere: Iterable[Release], wanted: Callable[[Plan], bool]) -> Preset | None:
+        """Also render the charts that neither this preset nor those releases use. None if there are none."""
         plans = spare_plans([*self._releases.values(), *elsewhere], self._declared, self._profile)
-        self._run(filter(wanted, plans))
+        if not (chosen := list(filter(wanted, plans))):
+            return None
+        self._run(chosen)
         return self._preset()
 
     def _preset(self) -> Preset:

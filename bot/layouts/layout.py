@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
@@ -87,6 +87,6 @@ class Layout(ABC):
         """The setup with one optional package enabled."""
         return setup
 
-    def optional(self, setup: Setup, preset: Preset) -> Iterator[OptionalPackage]:
-        """Each package that the preset leaves out."""
+    def optional(self, setup: Setup, preset: Preset, installed: Set[str]) -> Iterator[OptionalPackage]:
+        """Each package that the preset leaves out, unless it is `installed` by any."""
         return iter(())

@@ -48,7 +48,7 @@ def _optional_packages(
     """Each in the first preset that leaves it out, unless another preset has it anyway."""
     seen = {name for _, preset in rendered for name in preset.packages}
     for setup, preset in rendered:
-        for package in layout.optional(setup, preset):
+        for package in layout.optional(setup, preset, seen):
             if package.name not in seen and (
                 edits is None or _bears_on(package, edits, layout.profile.root_chart)
             ):

@@ -1,6 +1,6 @@
 """The layout in which the root chart emits Packages, and an operator makes releases of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from msgspec.structs import replace
 
@@ -71,10 +71,10 @@ class PackagesLayout(Layout):
         listed = [*enabled, name] if isinstance(enabled, list) else [name]
         return replace(setup, values=merge(setup.values, nested(key, listed)), option=enabling(name))
 
-    def optional(self, setup: Setup, preset: Preset) -> Iterator[OptionalPackage]:
+    def optional(self, setup: Setup, preset: Preset, installed: Set[str]) -> Iterator[OptionalPackage]:
         sources = preset.sources
         for name, source in sources.items():
-            if name not in preset.packages and self.profile.options.enable_key:
+            if name not in installed and self.profile.options.enable_key:
                 needed = {each for variant in source.variants.values() for each in variant.depends_on}
                 near = [source, *(sources[each] for each in sorted(needed) if each in sources)]
                 inputs = tuple(path for each in near for chart in _charts(each) for path in chart.inputs)

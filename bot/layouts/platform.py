@@ -103,10 +103,11 @@ class PlatformBuilder:
         setups = [setup for setup in setups if only is None or setup.option in only]
         presets = [*self.presets.values(), *filter(None, in_turns(self._flipped, setups))]
         if presets:
-            presets[0] = self._installers[presets[0].name].add_spares(
+            with_spares = self._installers[presets[0].name].add_spares(
                 (release for preset in presets for release in preset.judged),
                 lambda plan: edits is None or (plan.chart is not None and edits.touch_chart(plan.chart)),
             )
+            presets[0] = with_spares or presets[0]
         return _platform(self._layout, presets, self._migrations())
 
     def _flipped(self, setup: Setup) -> Preset | None:

@@ -8,7 +8,7 @@ import re
 from functools import partial
 
 from bot import confined
-from bot.render.actions import rewritten
+from bot.render.actions import has_helpers, rewritten
 from bot.render.cache import digest
 
 _SCHEMA_KEY = b"openAPIV3Schema:"
@@ -19,16 +19,11 @@ _SCHEMA = re.compile(rb"^(?P<key>(?P<indent> ++)%s)%s" % (_SCHEMA_KEY, _LINES), 
 _SPEC = re.compile(rb"^(?P<key>(?P<indent>)spec:)%s(?!\r?\n#)" % _LINES, re.MULTILINE)
 _SHORTEST_SCHEMA, _SHORTEST_SPEC = 2000, 150
 _MARK = re.compile(rb" abridged-[0-9a-f]{40}")
-# A helper's text can be indented or parsed on its way out.
-_HELPER = re.compile(rb"\{\{-?\s*(?:define|block)\b")
 
 # Helm deletes the first, and may refuse the others although libyaml takes them. One pattern would be slower.
-_NEEDS_HELM = tuple(
-    map(
-        re.compile,
-        (b"<no value>", b"!!", rb"\.(?i:inf|nan)\b", b"null *:", b"N(?:ull|ULL) *:", rb"~ *:(?!\w)"),
-    )
-)
+_NEEDS_HELM = tuple(map(re.compile, (b"<no value>", b"!!", rb"\.(?i:inf|nan)\b")))
+# It refuses this escape too. A schema's patterns often have it where it is none.
+_ESCAPED_SLASH = re.compile(rb'^(?! *pattern: [^"\n]*$).*\\/', re.MULTILINE)
 
 
 class Abridger:
@@ -36,7 +31,8 @@ class Abridger:
         self._texts: dict[bytes, bytes] = {}
 
     def template(self, text: bytes) -> bytes:
-        if _SCHEMA_KEY not in text or _HELPER.search(text):
+        # A helper's text can be indented or parsed on its way out.
+        if _SCHEMA_KEY not in text or has_helpers(text):
             return text
         return rewritten(text, text=partial(_SCHEMA.sub, partial(self._marked, _SHORTEST_SCHEMA)))
 
@@ -57,8 +53,14 @@ class Abridger:
         # An action that follows may trim the space at the end.
         text = found["lines"].rstrip()
         goes_on_in_an_action = found.end() == found.endpos
-        if len(text) < shortest or goes_on_in_an_action or any(each.search(text) for each in _NEEDS_HELM):
+        if len(text) < shortest or goes_on_in_an_action or _needs_helm(text):
             return found[0]
         mark = f" abridged-{digest(text)}".encode()
         self._texts[mark] = text
         return found["key"] + mark + found["lines"][len(text) :]
+
+
+def _needs_helm(text: bytes) -> bool:
+    return any(each.search(text) for each in _NEEDS_HELM) or bool(
+        b"\\/" in text and _ESCAPED_SLASH.search(text)
+    )

@@ -14,8 +14,12 @@ Rewrite = Callable[[bytes], bytes]
 
 # An unclosed string ends with its line. Seeking its end again from each quote would be quadratic.
 STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_COMMENT = re.compile(rb"\{\{-?\s*/\*.*?(?:\*/\s*-?\}\}|\Z)", re.DOTALL)
-_ACTION = re.compile(rb"""\{\{-?\s*((?:[^}"`']+|'\\?"'|%s|`[^`]*`|[`']|\}(?!\}))*+)""" % STRING.encode())
+# A comment, or else an action with its code as the group. Each can quote the start of the other.
+_ACTION = re.compile(
+    rb"\{\{-?\s*(?:/\*(?s:.*?)(?:\*/\s*-?\}\}|\Z)"
+    rb"""|((?:[^}"`']+|'\\?"'|%s|`[^`]*`|[`']|\}(?!\}))*+))""" % STRING.encode()
+)
+_HELPER = re.compile(rb"\{\{-?\s*(?:define|block)\b")
 _KEYWORD = re.compile(r'(if|range|with|block|define|end)\b\s*(?:"([^"]*)")?')
 # A pattern that starts with plain text is found several times faster than one that looks behind first.
 _CALL = re.compile(
@@ -27,19 +31,24 @@ _FILE_CALL = re.compile(r'include \(print \$?\.Template\.BasePath "(/[\w./-]+)"\
 
 def actions(text: bytes) -> Iterator[str]:
     if b"{{" in text:
-        yield from (found[1].decode(errors="replace") for found in _ACTION.finditer(_COMMENT.sub(b"", text)))
+        yield from (
+            found[1].decode(errors="replace") for found in _ACTION.finditer(text) if found[1] is not None
+        )
 
 
 def rewritten(template: bytes, *, text: Rewrite = bytes, action: Rewrite = bytes) -> bytes:
     """With each action and each text between two of them rewritten. Comments stay."""
     pieces, end = [], 0
     while (start := template.find(b"{{", end)) >= 0:
-        comment = _COMMENT.match(template, start)
-        found = comment or _ACTION.match(template, start)
+        found = _ACTION.match(template, start)
         assert found
-        pieces += [text(template[end:start]), found[0] if comment else action(found[0])]
+        pieces += [text(template[end:start]), found[0] if found[1] is None else action(found[0])]
         end = found.end()
     return b"".join([*pieces, text(template[end:])])
+
+
+def has_helpers(template: bytes) -> bool:
+    return _HELPER.search(template) is not None
 
 
 def called_files(code: str) -> frozenset[str]:

@@ -10,7 +10,7 @@ from threading import Lock, Semaphore
 
 from bot.confined import Stopwatch
 from bot.errors import LimitError
-from bot.render.actions import STRING, actions
+from bot.render.actions import STRING, actions, has_helpers
 from bot.render.allowance import SLOW_SECONDS
 from bot.render.apiserver import serving
 from bot.render.bundle import Bundle
@@ -18,6 +18,7 @@ from bot.render.helm import Helm
 from bot.render.job import Job
 from bot.render.parcel import Parcel
 from bot.render.steady import Sample
+from bot.yaml11 import documents
 from rules.model.manifest import text
 from rules.model.release import ReleaseKey
 
@@ -39,16 +40,30 @@ _SUBCHARTS = "batch/charts/"
 
 def is_constant(bundle: Bundle) -> bool:
     """Whether it prints the same for any release, values and cluster, and as a subchart."""
-    if bundle.size > _LARGEST_CHART:
-        return False
-    metadata = bundle.metadata("")
     templates = (file.data for name, file in bundle.files.items() if name.startswith("templates/"))
     return (
-        metadata.keys() <= _PLAIN_KEYS
+        bundle.size <= _LARGEST_CHART
+        and not any(name.startswith(_SPECIAL_FILES) or name.endswith(".prov") for name in bundle.files)
+        and all(map(_is_constant_template, templates))
+        and _has_plain_metadata(bundle)
+    )
+
+
+def _is_constant_template(template: bytes) -> bool:
+    # The first is a second guard: a helper can take the place of another chart's template.
+    return not has_helpers(template) and all(map(_CONSTANT_ACTION.fullmatch, actions(template)))
+
+
+def _has_plain_metadata(bundle: Bundle) -> bool:
+    """Helm must read the same name as is read here, or it would mix two charts' output."""
+    metadata, file = bundle.metadata(""), bundle.files.get("Chart.yaml")
+    return (
+        file is not None
+        and metadata.keys() <= _PLAIN_KEYS
         and (metadata.get("apiVersion"), metadata.get("type", "application")) == ("v2", "application")
         and _PLAIN_NAME.fullmatch(text(metadata, "name")) is not None
-        and not any(name.startswith(_SPECIAL_FILES) for name in bundle.files)
-        and all(_CONSTANT_ACTION.fullmatch(action) for each in templates for action in actions(each))
+        and b"<<" not in file.data
+        and [*documents(file.data)] == [(metadata, ())]
     )
 
 

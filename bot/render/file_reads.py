@@ -1,6 +1,7 @@
 """Which of a chart's loose files, such as tests, images and documents, its templates can notice."""
 
 import re
+from collections.abc import Iterator
 
 # Helm refuses a chart that holds a larger file, whether or not anything reads it.
 LARGEST_FILE = 5 * 2**20
@@ -11,9 +12,11 @@ ANY_FILE = ""
 # A pipe after `printf` could rewrite the start of the name.
 _PRINTF = r'\(printf (?=(?:"[^"\\]*+"|\([^()"]*+\)|[^()"|`]){1,300}+\))'
 _USE = re.compile(rf'Files\b(?<!\wFiles)(?:\.(?:Get|GetBytes|Lines|Glob) +(?:{_PRINTF})?"([^"%*?\[{{\\]*))?')
-_GLOB_LOOP = re.compile(r'^range (\$\w+), \$_ := \$?\.Files\.Glob +"[^"\n]*" *-?$', re.MULTILINE)
+_LOOP = r'range (\$\w+), \$_ := \$?\.Files\.Glob +"[^"\n]*" *-?'
+_GLOB_LOOP = re.compile(f"^{_LOOP}$", re.MULTILINE)
 _MOST_LOOPS = 8
-_COPY = re.compile(rf'{_GLOB_LOOP.pattern}|\$?\.Files\.Get (?:\$\w+|"[^"\n]*") *-?')
+_COPY = re.compile(r'\$?\.Files\.Get "[^"\n]*" *-?')
+_COPY_LOOP = re.compile(rf"{_LOOP}\0\$\.Files\.Get \1 *-?\0end *-?")
 _IN_CHART = re.compile(r"((?:charts/[^/]+/)*)(.*)", re.DOTALL)
 _HELMS_OWN = re.compile(
     r"(templates|crds|charts)/|(Chart|requirements)\.(yaml|lock)$|values\.(yaml|schema\.json)$"
@@ -32,9 +35,19 @@ def file_reads(code: str) -> Prefixes:
     return frozenset(_USE.findall(code))
 
 
-def is_copy(action: str) -> bool:
-    """Whether it prints a file as it is, or goes through the names of some."""
-    return _COPY.fullmatch(action) is not None
+def without_copies(actions: list[str]) -> Iterator[str]:
+    """A template's actions, but for those that only print a file, or each of some files."""
+    # What a helper prints can be worked on by its caller.
+    has_helper = any(action.startswith(("block", "define")) for action in actions)
+    skipped = 0
+    for index, action in enumerate(actions):
+        if "Files" in action and not has_helper:
+            if _COPY.fullmatch(action):
+                continue
+            if _COPY_LOOP.fullmatch("\0".join(actions[index : index + 3])):
+                skipped = index + 3
+        if index >= skipped:
+            yield action
 
 
 def noticed_files(sizes: dict[str, int], reads: Prefixes) -> list[str]:

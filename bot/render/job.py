@@ -59,29 +59,26 @@ class Job(Struct, frozen=True, dict=True):
     ) -> Render:
         """`batched` is what Helm has printed of its quick parcel already."""
         whole, quick = bundle.parcel(self.traits.file_reads), self.quick_parcel(bundle)
-        if batched is not None:
-            with suppress(BrokenChartError):
-                return Render(
-                    manifests([quick.restored(batched)], bundle, self.release.namespace, cache, watch)
-                )
-        if quick is not whole:
-            # A failure is explained by the chart as it is written.
-            with suppress(BrokenChartError):
-                if not (render := self._render(helm, bundle, quick, cache, watch)).failure:
-                    return render
+        # A failure is explained by the chart as it is written.
+        with suppress(BrokenChartError):
+            if batched:
+                return self._parsed([quick.restored(batched)], bundle, cache, watch)
+            if quick is not whole and not (render := self._render(helm, bundle, quick, cache, watch)).failure:
+                return render
         return self._render(helm, bundle, whole, cache, watch)
 
     def _render(self, helm: Helm, bundle: Bundle, parcel: Parcel, cache: Cache, watch: Stopwatch) -> Render:
         sampler = Sampler(helm, parcel, self.traits, self.release, self.values, self.session, self.is_upgrade)
         first, later = sampler.samples(SteadyTexts(cache, self.release, live=self.is_live), watch)
-        asked = Render(lookups=tuple(sorted(self.session.lookups)), listed=self.session.listed)
         if first.error:
             failure = explain(first.error, first.printed, bundle, watch)
             reason = without_values(failure.reason, self.session.secrets())
-            return replace(asked, failure=replace(failure, reason=reason))
-        samples = [first.files, *later]
+            return replace(self._asked(), failure=replace(failure, reason=reason))
+        return self._parsed([first.files, *later], bundle, cache, watch)
+
+    def _parsed(self, samples: list[Sample], bundle: Bundle, cache: Cache, watch: Stopwatch) -> Render:
         return replace(
-            asked,
+            self._asked(),
             objects=manifests(
                 samples, bundle, self.release.namespace, cache, watch, unsorted=self.traits.unsorted
             ),
@@ -91,3 +88,6 @@ class Job(Struct, frozen=True, dict=True):
                 for reference in sorted(self.traits.outside_references)[:1]
             ),
         )
+
+    def _asked(self) -> Render:
+        return Render(lookups=tuple(sorted(self.session.lookups)), listed=self.session.listed)

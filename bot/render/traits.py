@@ -7,7 +7,6 @@ commits share renders, and it keeps them honest, since Helm never sees what the 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import filterfalse
 
 from msgspec import Struct, structs
 
@@ -15,7 +14,7 @@ from bot.confined import Stopwatch
 from bot.render.abridged import Abridger
 from bot.render.actions import STRING, Helpers, actions, called_files, calls_helpers
 from bot.render.bundle import Bundle
-from bot.render.file_reads import ANY_FILE, Prefixes, file_reads, is_copy, is_template
+from bot.render.file_reads import ANY_FILE, Prefixes, file_reads, is_template, without_copies
 from bot.render.manifests import served
 from bot.render.schemas import outside_references
 from bot.render.shared_values import EVERYTHING, Reads, shared_reads
@@ -39,8 +38,6 @@ _ZONELESS = re.compile(
     r"unixEpoch|InZone|in_zone|durationRound|\bago\b"
     r'|\.(?:Unix|UTC|Format|Minute|Second)|\bdate (?!"[^"\n]{0,40}(?:02|15))'
 )
-# In a loop over files, `$_` has the content.
-_READS_THE_BLANK = re.compile(r"\$_(?!\w|\s*(?:,\s*\$\w+\s*)?:?=)")
 # Go walks a map in random order.
 _UNSORTED = re.compile(r"^(?!.*\b(?:sortAlpha|len)\b).*(?<![\w.$])(?:keys|values)(?![\w.])", re.MULTILINE)
 
@@ -111,7 +108,7 @@ def chart_traits(bundle: Bundle, watch: Stopwatch) -> Traits:
             watch.check()
             found = helpers.take_from(bundle.files[name].data)
             (subcharts if name.startswith("charts/") else own).extend(found)
-            not_copies += filterfalse(is_copy, found) if is_template(name) else found
+            not_copies += without_copies(found) if is_template(name) else found
         code, subchart_code = helpers.reached_by(own), helpers.reached_by(subcharts)
     schema = bundle.files["values.schema.json"].data if "values.schema.json" in bundle.files else b""
     traits = _traits(code) | _traits(subchart_code)
@@ -119,7 +116,7 @@ def chart_traits(bundle: Bundle, watch: Stopwatch) -> Traits:
         # A subchart never sees the shared values, unless its parent calls one of its helpers.
         shared_reads=shared_reads(code)
         | frozenset(name.decode() for name in re.findall(rb'"(_\w+)"', schema)),
-        handled_files=_handled(traits, helpers, not_copies),
+        handled_files=file_reads(helpers.reached_by(not_copies)) if traits.file_reads else frozenset(),
         own_apis=frozenset(_own_apis(bundle, watch) if traits.capabilities or traits.any_capability else ()),
         outside_references=frozenset(outside_references(bundle)),
     )
@@ -131,13 +128,6 @@ def values_traits(values_json: bytes) -> Traits:
     return _traits(code) | (
         _ANYTHING if calls_helpers(code) or file_reads(code) else Traits(shared_reads=shared_reads(code))
     )
-
-
-def _handled(traits: Traits, helpers: Helpers, not_copies: list[str]) -> Prefixes:
-    if not traits.file_reads:
-        return frozenset()
-    code = helpers.reached_by(not_copies)
-    return frozenset([ANY_FILE]) if _READS_THE_BLANK.search(code) else file_reads(code)
 
 
 def _runnable(bundle: Bundle, reads: Prefixes) -> list[str]:

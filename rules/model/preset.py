@@ -52,13 +52,13 @@ class Preset(Struct, Derives, frozen=True, eq=False, kw_only=True, dict=True):
 
     @cached_property
     def judged(self) -> tuple[Release, ...]:
-        """The releases for rules to look at. Under an option, those that the option affects."""
+        """The releases for rules to look at. Those that it shares with `unchanged` are left out."""
         plain = self.unchanged.releases if self.unchanged else {}
         return tuple(release for release in self.releases.values() if plain.get(release.key) is not release)
 
     @property
     def lost_releases(self) -> bool:
-        """Whether its option takes releases away."""
+        """Whether it lacks releases that `unchanged` has."""
         return self.unchanged is not None and not self.unchanged.releases.keys() <= self.releases.keys()
 
     @cached_property

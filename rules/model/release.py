@@ -83,16 +83,16 @@ class Render(Struct, frozen=True, eq=False, dict=True, omit_defaults=True):
 
     def matching(self, group: str, kind: str, namespace: str, name: str) -> Sequence[Manifest]:
         """An empty namespace or name matches any."""
-        if (index := self._indexes.get((group, kind))) is None:
+        question = group, kind, bool(namespace), bool(name)
+        if (index := self._indexes.get(question)) is None:
             index = defaultdict(list)
             for each in self.of_kind(group, kind):
-                for key in {(each.namespace, each.name), (each.namespace, ""), ("", each.name), ("", "")}:
-                    index[key].append(each)
-            self._indexes[group, kind] = index
+                index[namespace and each.namespace, name and each.name].append(each)
+            self._indexes[question] = index
         return index.get((namespace, name), ())
 
     @cached_property
-    def _indexes(self) -> dict[tuple[str, str], dict[tuple[str, str], list[Manifest]]]:
+    def _indexes(self) -> dict[tuple[str, str, bool, bool], dict[tuple[str, str], list[Manifest]]]:
         return {}
 
 

@@ -92,6 +92,22 @@ def test_an_old_fault_in_an_edited_file_whose_output_stays(sample, review, liste
     assert ("scheduling/no-node", Status.EXISTING) in listed()
 
 
+def test_an_old_fault_in_a_release_that_differs_only_in_another_preset(sample, review, listed):
+    mode = sample.template(
+        "network", "mode.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: mode}\ndata: {is: old}\n"
+    )
+    found = 'lookup "v1" "ConfigMap" "acme-network" "mode"'
+    reader = "{{ with " + found + " }}{{ toJson .data }}{{ else }}{a: b, a: c}{{ end }}"
+    sample.template(
+        "certs",
+        "reader.yaml",
+        f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: reader}}\ndata: {reader}\n",
+    )
+    settle(sample, review)
+    sample.replace(mode, "old", "new")
+    assert ("render/duplicate-key", Status.EXISTING) in listed()
+
+
 def test_one_more_victim_is_told_with_regard_to_the_others(sample, review, listed):
     sample.template("certs", "widget.yaml", WIDGET)
     settle(sample, review)

@@ -16,6 +16,7 @@ OBJECT = "apiVersion: v1\nkind: %s\nmetadata: {name: %s}\n"
 COPIES = '{{- range $path, $_ := .Files.Glob "files/*" }}\n---\n{{ $.Files.Get $path }}\n{{- end }}\n'
 HOOK = "apiVersion: v1\nkind: Pod\nmetadata: {name: %s, annotations: {helm.sh/hook: %s}}\n"
 SCHEMA = "spec:\n  openAPIV3Schema:\n" + "".join(f"    field{n}: {{type: string}}\n" for n in range(200))
+HIDDEN = '# {{ "{{/*" }} %s {{ "*/}}" }}\n'
 SOURCE = """apiVersion: cozystack.io/v1alpha1
 kind: PackageSource
 metadata: {name: acme.copies}
@@ -44,7 +45,11 @@ def runs(sample, tmp_path, monkeypatch):
     def outcome(cache):
         releases = Reviewer(sample, tmp_path / cache).platform().presets["full"].releases.values()
         return [
-            (each.key, each.failure, [(one.json, one.namespace, one.template) for one in each.objects])
+            (
+                each.key,
+                each.failure,
+                [(one.digest, one.json, one.namespace, one.template) for one in each.objects],
+            )
             for each in releases
         ]
 
@@ -73,6 +78,7 @@ def test_charts_that_print_their_files_share_a_run(sample, runs):
     sample.write("packages/system/odd/crds/a.yaml", OBJECT % ("Early", "a"))
     sample.template("odd", "schema.yaml", OBJECT % ("Long", "a") + SCHEMA + "end: 1\n")
     sample.template("odd", "hooks.yaml", f"{HOOK % ('a', 'pre-install')}---\n{HOOK % ('b', 'test')}")
+    sample.write("packages/system/odd/files/c.yaml", OBJECT % ("Chart", "c") + 'legend: "{{ keys }}"\n')
     sample.template("odd", "NOTES.txt", "Installed.")
     sample.template("odd", "packed.yaml", OBJECT % ("Packed", '{{ .Files.Get "files/a.yaml" | b64enc }}'))
     assert runs() == {"batch"}
@@ -87,8 +93,23 @@ def test_charts_that_print_their_files_share_a_run(sample, runs):
         ("Chart.yaml", CHART % "odd" + "kubeVersion: <1.0.0\n"),
         ("Chart.yaml", CHART % "odd" + "dependencies: [{name: absent, version: 1.0.0}]\n"),
         ("values.schema.json", '{"required": ["absent"]}'),
+        ("templates/a.yaml", HIDDEN % "{{ $.Release.Name }}"),
+        ("templates/a.yaml", HIDDEN % '{{ define "batch/charts/two/templates/copies.yaml" }}a: 1{{ end }}'),
+        ("files/c.prov", OBJECT % ("Signed", "c")),
+        ("Chart.yaml", CHART % "two" + "---\nname: odd\n"),
     ],
-    ids=["name", "whole context", "library", "version", "dependency", "schema"],
+    ids=[
+        "name",
+        "whole context",
+        "library",
+        "version",
+        "dependency",
+        "schema",
+        "hidden name",
+        "hidden helper",
+        "provenance",
+        "two names",
+    ],
 )
 def test_a_chart_that_could_tell_runs_by_itself(sample, runs, path, text):
     sample.write(f"packages/system/odd/{path}", text)

@@ -107,9 +107,20 @@ COPIED = f"apiVersion: v1\nkind: Probe\nmetadata: {{name: copied}}\nspec:\n    p
             COPIED,
             False,
         ),
+        (LOOP % '{{ toString . | replace "Two" "Three" }}', COPIED, False),
+        (
+            '{{ block "a" . }}{{ .Files.Get "files/a.yaml" }}{{ end }}\n---\n' + CHECKSUM % '"a"',
+            COPIED,
+            False,
+        ),
+        *(
+            (LOOP % "{{ $.Files.Get $path }}", f"{COPIED}    odd: {odd}\n", False)
+            for odd in ('"a\\/b"', "{null}", "{9999999999999999999: a}")
+        ),
+        (LOOP % "{{ $.Files.Get $path }}", f"{COPIED}    pattern: a\\/b\n", True),
         (PROBE % "tpl .Values.copy . | sha256sum", COPIED, False),
     ],
-    ids=["loop", "CRLF", "comment", "broken", "piped", "loop's content", "helper", "values"],
+    ids=lambda each: str(len(each) if isinstance(each, str) else each),
 )
 def test_the_spec_in_a_file_that_a_template_prints(sample, both_ways, template, file, is_spared):
     sample.template("certs", "copy.yaml", template)
