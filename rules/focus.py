@@ -19,7 +19,7 @@ from rules.rule import Rule, Side
 
 
 class _Narrowed(NamedTuple):
-    # Each preset has its twin as `unchanged`, so that rules judge only what the two do not share.
+    # Rules judge only what each preset does not share with its twin.
     change: Change
     # Both versions of those releases.
     unshared: list[Release]
@@ -54,7 +54,7 @@ def _narrowed(change: Change) -> _Narrowed | None:
 
 
 def _beside(platform: Platform, other: Platform) -> Platform:
-    plain = {each.name: replace(each, unchanged=other.presets[each.name]) for each in platform.plain_presets}
+    plain = {each.name: each.beside(other.presets[each.name]) for each in platform.plain_presets}
     return replace(platform, presets=platform.presets | plain)
 
 

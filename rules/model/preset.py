@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.model.api import ApiSet
 from rules.model.derived import Derives
@@ -45,6 +46,12 @@ class Preset(Struct, Derives, frozen=True, eq=False, kw_only=True, dict=True):
     @property
     def label(self) -> str:
         return f"{self.name} with {self.option}" if self.option else self.name
+
+    def beside(self, other: "Preset") -> "Preset":
+        """The same preset, but that only the releases which the other lacks are judged."""
+        narrowed = replace(self, unchanged=other)
+        narrowed.__dict__.update(local=self.local, stuck=self.stuck)
+        return narrowed
 
     @cached_property
     def ordering(self) -> Ordering:

@@ -22,7 +22,7 @@ from rules.model.manifest import Manifest
 from rules.model.pods import BUILT_IN_WORKLOADS, is_awaited, pods
 from rules.model.preset import Preset
 from rules.model.release import Release, Render
-from rules.order.mounts import Mount, mounts
+from rules.order.mounts import Mount, may_mount, mounts
 from rules.order.needs import Need, consumers, races_and_hangs
 from rules.rule import Level, Problem, Side, side_rule
 from rules.words import quote
@@ -57,7 +57,7 @@ def _own_mounts(preset: Preset, release: Release) -> Iterator[Problem]:
 
 
 def _needs(preset: Preset, release: Release) -> Iterator[Need]:
-    for manifest in _workloads(release.render):
+    for manifest in filter(may_mount, _workloads(release.render)):
         # Most namespaces have one release, whose workloads then need not be decoded.
         there = preset.derived(_holders).get(manifest.namespace, {})
         if all(each is release for found in there.values() for each in found):

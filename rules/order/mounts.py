@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from rules.model.manifest import dig, mappings, text
+from rules.model.manifest import Manifest, dig, mappings, text
 
 # Where each source of a volume or of the environment names its object.
 _SOURCES = {
@@ -19,6 +19,11 @@ _SOURCES = {
 class Mount(NamedTuple):
     kind: str
     name: str
+
+
+def may_mount(workload: Manifest) -> bool:
+    """Told without decoding it."""
+    return b'"secret' in workload.json or b'"configMap' in workload.json
 
 
 def mounts(pod_spec: dict[str, Any]) -> Iterator[Mount]:
