@@ -1,5 +1,6 @@
 """The process that runs checks for the server. It is given no credential, and ends when the server does."""
 
+import gc
 import gzip
 import logging
 import os
@@ -68,6 +69,7 @@ def main(connection: Connection) -> None:
     # The pipeline would import these only once a check is waiting.
     for module in "bot.workspace", "bot.findings", "bot.backports.trial", "bot.review":
         import_module(module)
+    gc.freeze()
     inherited = resource.getrlimit(resource.RLIMIT_DATA)[1]
     if inherited == resource.RLIM_INFINITY:
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEGABYTES * 2**20, inherited))
@@ -86,6 +88,8 @@ def main(connection: Connection) -> None:
             2**20 if sys.platform == "darwin" else 1024
         )
         connection.send(Reply(result, error, peak))
+        # Now, while nobody waits, and not in the middle of a later check.
+        gc.collect()
 
 
 def _plain(error: Exception) -> Exception:
