@@ -29,27 +29,26 @@ def main() -> None:
         where = "--repo", str(options.clone), "--cache-dir", cache, "--format", output
         return cozybot("check", *where, "--base", merge.base, "--head", merge.commit).cost
 
+    # The platform grows, merges differ and a machine's speed drifts, so these are taken along the way.
+    spread = [touching[len(touching) * (2 * each + 1) // (2 * POINTS)] for each in range(POINTS)]
+    timed, colds, baselines = {}, [], []
     with TemporaryDirectory() as cache:
-        timed = {merge: check(merge, cache) for merge in history[history.index(touching[0]) :]}
+        for merge in history[history.index(touching[0]) :]:
+            timed[merge] = check(merge, cache)
+            if merge in spread:
+                with TemporaryDirectory() as empty:
+                    colds.append(check(merge, empty))
+                    old, new = (
+                        plain_helm(options.clone, each, Path(empty)) for each in (merge.base, merge.commit)
+                    )
+                baselines.append(old.plus(new))
         # The first only fills the cache.
         _, *warm = map(timed.pop, touching)
         untouched = list(timed.values())
-        # The platform grows, and merges differ, so these are taken at several points of the range.
-        spread = [touching[len(touching) * (2 * each + 1) // (2 * POINTS)] for each in range(POINTS)]
-        colds = []
-        for merge in spread:
-            with TemporaryDirectory() as empty:
-                colds.append(check(merge, empty))
-        peak = largest_process()
         large = touching[1 + warm.index(sorted(warm)[len(warm) * 9 // 10])]
         formats = {each: check(large, cache, each) for each in ("text", "json", "markdown", "sarif", "html")}
-        baseline = typical(
-            plain_helm(options.clone, merge.base, Path(cache)).plus(
-                plain_helm(options.clone, merge.commit, Path(cache))
-            )
-            for merge in spread
-        )
 
+    baseline = typical(baselines)
     rows = {
         "Plain Helm, both sides": baseline,
         "Empty cache": typical(colds),
@@ -63,7 +62,7 @@ def main() -> None:
     }
     for name, cost in rows.items():
         print(f"{name:34}{cost}  {baseline.wall / cost.wall:5.1f} times as fast")
-    print(f"Largest process: {peak} MB\n{machine()}")
+    print(f"Largest process: {largest_process()} MB\n{machine()}")
 
 
 if __name__ == "__main__":

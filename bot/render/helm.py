@@ -71,6 +71,8 @@ class Helm(Struct, frozen=True):
                 "TZ": zone,
                 # A third of Helm's start goes to loading kubectl's help texts. This language has few.
                 "LANG": "ko_KR.UTF-8",
+                # Helm has a profiler built in, which would sample its allocations.
+                "GODEBUG": "memprofilerate=0",
                 "HELM_KUBEAPISERVER": cluster,
                 "HELM_QPS": "1000",
                 "HELM_BURST_LIMIT": "1000",

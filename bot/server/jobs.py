@@ -141,10 +141,13 @@ class Jobs:
 
     def _absorb_burst(self, attempt: Attempt, trigger: CheckPull) -> None:
         """This job has yet to read the pull request, so it can do the work of those that wait behind it."""
-        is_fresh = trigger.pushed and time.time() - attempt.job.accepted_at < QUIET_SECONDS
         attempt.step(self.queue.absorb, trigger)
-        for _ in range(LONGEST_BURST if is_fresh else 0):
-            time.sleep(QUIET_SECONDS)
+        # The job's way through the queue counts towards the first wait.
+        first = min(attempt.job.accepted_at + QUIET_SECONDS - time.time(), QUIET_SECONDS)
+        for seconds in (
+            [first, *[QUIET_SECONDS] * (LONGEST_BURST - 1)] if trigger.pushed and first > 0 else ()
+        ):
+            time.sleep(seconds)
             if not attempt.step(self.queue.absorb, trigger):
                 return
 
