@@ -1,6 +1,6 @@
 apiVersion: v2
 name: cozybot
 description: The GitHub App that says before the merge whether a change would hang an install or break an upgrade.
-version: 0.3.0
-appVersion: 0.3.0
+version: 0.3.1
+appVersion: 0.3.1
 kubeVersion: ">=1.25.0-0"
