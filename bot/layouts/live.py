@@ -22,7 +22,7 @@ class LiveCluster(Cluster):
     def find(self, api_version: str, kind: str, namespace: str, name: str) -> Iterator[Manifest]:
         for found in super().find(api_version, kind, namespace, name):
             key = found.group, kind
-            owner = next((each for each in self._releases if found in each.render.by_kind.get(key, ())), None)
+            owner = next((each for each in self._releases if found in each.render.of_kind(*key)), None)
             yield found if owner is None or found.in_crds_folder else _owned(found, owner.key, owner.target)
 
 

@@ -14,6 +14,7 @@ from bot.render.actions import STRING, actions, has_helpers
 from bot.render.allowance import SLOW_SECONDS
 from bot.render.apiserver import serving
 from bot.render.bundle import Bundle
+from bot.render.file_reads import is_template
 from bot.render.helm import Helm
 from bot.render.job import Job
 from bot.render.parcel import Parcel
@@ -40,7 +41,7 @@ _SUBCHARTS = "batch/charts/"
 
 def is_constant(bundle: Bundle) -> bool:
     """Whether it prints the same for any release, values and cluster, and as a subchart."""
-    templates = (file.data for name, file in bundle.files.items() if name.startswith("templates/"))
+    templates = (file.data for name, file in bundle.files.items() if is_template(name))
     return (
         bundle.size <= _LARGEST_CHART
         and not any(name.startswith(_SPECIAL_FILES) or name.endswith(".prov") for name in bundle.files)

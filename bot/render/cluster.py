@@ -53,7 +53,7 @@ class Cluster:
         """An empty namespace or name matches any. Hooks are left out, since most delete themselves."""
         key = api_version.rpartition("/")[0], kind
         if (brought := self._brought.get(key)) is None:
-            objects = (each for release in self._releases for each in release.render.by_kind.get(key, ()))
+            objects = (each for release in self._releases for each in release.render.of_kind(*key))
             brought = self._brought[key] = Render(tuple(objects))
         renders = [each for each in (brought, *self._given) if key in each.by_kind]
         api = self.serves(api_version, kind) if renders else None

@@ -1,6 +1,7 @@
 """Which of a chart's loose files, such as tests, images and documents, its templates can notice."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 # Helm refuses a chart that holds a larger file, whether or not anything reads it.
@@ -25,12 +26,10 @@ _HELMS_OWN = re.compile(
 
 def file_reads(code: str) -> Prefixes:
     """Any use that does not plainly start with a name counts as reading them all."""
-    for variable in sorted(set(_GLOB_LOOP.findall(code)))[:_MOST_LOOPS]:
+    for variable, loops in sorted(Counter(_GLOB_LOOP.findall(code)).items())[:_MOST_LOOPS]:
         name = re.escape(variable)
         # If only such loops set it, it names a file that their patterns have.
-        if len(re.findall(rf"{name}\s*(?:,\s*\$\w+\s*)?:?=", code)) == _GLOB_LOOP.findall(code).count(
-            variable
-        ):
+        if len(re.findall(rf"{name}\s*(?:,\s*\$\w+\s*)?:?=", code)) == loops:
             code = re.sub(rf"Files\.Get {name}(?![\w.])", "", code)
     return frozenset(_USE.findall(code))
 
